@@ -1,0 +1,74 @@
+//! Looking into a machine without disturbing it.
+
+use std::ops::RangeInclusive;
+
+/// What a debugger, a profiler or a crash report can see.
+pub trait Inspect {
+    /// The address of the next instruction.
+    fn pc(&self) -> u32;
+
+    /// The CPU's registers.
+    fn registers(&self) -> Vec<Register>;
+
+    /// The byte that the CPU would read, without side effects; `None` where nothing answers.
+    fn peek(&self, address: u32) -> Option<u8>;
+
+    /// The instruction at an address.
+    fn disassemble(&self, address: u32) -> Disassembly;
+
+    /// The addresses of the last instructions run, oldest first.
+    fn recent_instructions(&self) -> Vec<u32>;
+
+    /// Where the video beam is.
+    fn beam(&self) -> Beam;
+
+    /// Each chip's name, with its state in a few lines of text.
+    fn chips(&self) -> Vec<(&'static str, String)>;
+
+    /// Replaces the set of watched addresses.
+    fn set_watches(&mut self, watches: Vec<Watch>);
+
+    /// The first access to a watched address since the last call.
+    fn take_watch_hit(&mut self) -> Option<Access>;
+}
+
+/// A CPU register and its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Register {
+    pub name: &'static str,
+    pub value: u32,
+    pub bytes: u8,
+}
+
+/// One instruction as text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disassembly {
+    pub text: String,
+    /// Its length in bytes, at least 1.
+    pub length: u32,
+    /// The address that it jumps to or accesses, where the instruction alone tells.
+    pub target: Option<u32>,
+}
+
+/// A place in the video frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Beam {
+    pub line: u16,
+    pub cycle: u16,
+}
+
+/// Addresses whose accesses are noted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Watch {
+    pub addresses: RangeInclusive<u32>,
+    pub reads: bool,
+    pub writes: bool,
+}
+
+/// A read or write by the CPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub address: u32,
+    pub value: u32,
+    pub write: bool,
+}

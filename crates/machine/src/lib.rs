@@ -1,0 +1,88 @@
+//! What both machines offer to the window, the test runner and the debugger.
+
+mod debug;
+mod frame;
+mod input;
+
+pub use debug::{Access, Beam, Disassembly, Inspect, Register, Watch};
+pub use frame::{Frame, Palette};
+pub use input::{Button, Input, Joystick, Key};
+
+/// An emulated computer with a program in it.
+pub trait Machine: Inspect + Send {
+    /// Runs until the current video frame is complete.
+    fn run_frame(&mut self) -> Result<(), Stop>;
+
+    /// Runs one instruction or one interrupt entry. [`Stats::frames`] tells when that completes a frame.
+    fn step(&mut self) -> Result<(), Stop>;
+
+    /// The last complete frame.
+    fn frame(&self) -> &Frame;
+
+    /// The colours that [`Frame`] indices stand for.
+    fn palette(&self) -> Palette;
+
+    /// Hands an event to the keyboard, mouse or joystick hardware.
+    fn input(&mut self, input: Input);
+
+    /// Whether input is still on its way to the guest, as IKBD packets are for some milliseconds.
+    fn input_pending(&self) -> bool;
+
+    /// What the guest has printed since the last call, with `\n` line ends.
+    fn take_output(&mut self) -> Vec<u8>;
+
+    /// Counts since the program started.
+    fn stats(&self) -> Stats;
+
+    /// The true video rate, in frames a second.
+    fn frame_rate(&self) -> f64;
+}
+
+/// Why a machine cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The guest ended with this status.
+    Exit(u8),
+    /// The guest did something that it cannot recover from.
+    Crash(Crash),
+}
+
+/// A fault that ended the guest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Crash {
+    /// The fault in words, such as "address error reading $012345".
+    pub cause: String,
+    /// The address of the instruction at fault.
+    pub pc: u32,
+}
+
+/// How long a program has run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Complete video frames.
+    pub frames: u64,
+    /// Ticks of the machine's clock.
+    pub cycles: u64,
+    /// The part of `cycles` in which the CPU waited for the bus.
+    pub stalled: u64,
+}
+
+/// A program linked for fixed addresses, as an ELF file holds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Executable {
+    /// The address of the first instruction.
+    pub entry: u32,
+    /// What to load.
+    pub segments: Vec<Segment>,
+}
+
+/// A stretch of memory that an [`Executable`] fills.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Segment {
+    /// Where it starts.
+    pub address: u32,
+    /// Its first bytes.
+    pub bytes: Vec<u8>,
+    /// How many zero bytes follow them.
+    pub zeroed: u32,
+}
