@@ -1,0 +1,347 @@
+//! The bus: the clock, memory, and the wires between the chips.
+//!
+//! Each access moves the clock on. A chip is brought up to date when it is touched or when its next event is due.
+
+mod map;
+
+use petri_machine::{Access, Input, Watch};
+
+use crate::acia::Acia;
+use crate::clock::{Cycle, NEVER};
+use crate::cpu::{self, BusError, Width, vector};
+use crate::dma::Dma;
+use crate::host::Host;
+use crate::ikbd::Ikbd;
+use crate::mfp::Mfp;
+use crate::mmu::{Mmu, RAM_BYTES};
+use crate::shifter::{Edge, Shifter};
+use crate::ym2149::Ym2149;
+
+/// The 68000 has 24 address lines.
+pub const ADDRESS_MASK: u32 = 0xFF_FFFF;
+/// RAM below this is for supervisor mode only.
+const USER_RAM: u32 = 0x800;
+/// The CPU and the shifter take turns at the RAM, so an access starts on a multiple of this.
+const SLOT_CYCLES: Cycle = 4;
+const ACCESS_CYCLES: Cycle = 4;
+/// The ACIAs and the autovectors run on a tenth of the CPU's clock.
+const E_CLOCK_CYCLES: Cycle = 10;
+
+const HBL_LEVEL: u8 = 2;
+const VBL_LEVEL: u8 = 4;
+const MFP_LEVEL: u8 = 6;
+/// From the MFP's request to the first instruction boundary at which the CPU can take it.
+const MFP_REQUEST_DELAY: Cycle = 4;
+/// What an interrupt acknowledge takes beyond an access. An autovector waits for the E clock as well.
+const MFP_ACKNOWLEDGE_WAIT: Cycle = 8;
+const AUTOVECTOR_WAIT: Cycle = 6;
+
+/// The MFP's pins that are high at rest. Pin 7 is low because the monitor is monochrome.
+const PINS_AT_REST: u8 = 0x7F;
+const PIN_ACIA: u8 = 1 << 4;
+const PIN_DISK: u8 = 1 << 5;
+
+/// A system ROM and where it is.
+pub struct Rom {
+    pub start: u32,
+    pub bytes: Vec<u8>,
+}
+
+pub struct Bus {
+    clock: Cycle,
+    stalled: Cycle,
+    /// The CPU may run without looking up until this time.
+    deadline: Cycle,
+    interrupt_level: u8,
+    supervisor: bool,
+    /// How much RAM from `USER_RAM` up needs no decoding: none while it is watched or oddly configured.
+    plain_ram: u32,
+    pub ram: Box<[u8; RAM_BYTES]>,
+    rom: Rom,
+    mmu: Mmu,
+    pub shifter: Shifter,
+    mfp: Mfp,
+    /// When the MFP began to request an interrupt, and when it next needs to run.
+    mfp_request: Cycle,
+    mfp_due: Cycle,
+    keyboard: Acia,
+    midi: Acia,
+    ikbd: Ikbd,
+    sound: Ym2149,
+    dma: Dma,
+    /// In the cartridge port, when the firmware is ours.
+    pub host: Option<Host>,
+    watches: Vec<Watch>,
+    watch_hit: Option<Access>,
+}
+
+impl Bus {
+    pub fn new(rom: Rom, host: Option<Host>) -> Self {
+        let mut ram: Box<[u8; RAM_BYTES]> = vec![0; RAM_BYTES].try_into().expect("the length is right");
+        ram[..map::RESET_VECTOR_BYTES].copy_from_slice(&rom.bytes[..map::RESET_VECTOR_BYTES]);
+        let mut bus = Self {
+            clock: 0,
+            stalled: 0,
+            deadline: 0,
+            interrupt_level: 0,
+            supervisor: true,
+            plain_ram: 0,
+            ram,
+            rom,
+            mmu: Mmu::new(),
+            shifter: Shifter::new(),
+            mfp: Mfp::default(),
+            mfp_request: NEVER,
+            mfp_due: NEVER,
+            keyboard: Acia::new(),
+            midi: Acia::new(),
+            ikbd: Ikbd::new(),
+            sound: Ym2149::default(),
+            dma: Dma::default(),
+            host,
+            watches: Vec::new(),
+            watch_hit: None,
+        };
+        bus.choose_ram_path();
+        bus.rewire(0);
+        bus
+    }
+
+    pub fn clock(&self) -> Cycle {
+        self.clock
+    }
+
+    pub fn stalled(&self) -> Cycle {
+        self.stalled
+    }
+
+    pub fn interrupt_level(&self) -> u8 {
+        self.interrupt_level
+    }
+
+    /// Whether [`Bus::catch_up`] has anything to do.
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.clock >= self.deadline
+    }
+
+    /// Runs the chips' events up to the present, and works out the interrupt level.
+    pub fn catch_up(&mut self) {
+        let now = self.clock;
+        self.run_events(now);
+        let (vbl, hbl) = (&self.shifter.vertical_blank, &self.shifter.horizontal_blank);
+        let mfp_seen = self.mfp_request.saturating_add(MFP_REQUEST_DELAY);
+        let requests =
+            [(mfp_seen <= now, MFP_LEVEL), (vbl.is_pending(now), VBL_LEVEL), (hbl.is_pending(now), HBL_LEVEL)];
+        self.interrupt_level = requests.into_iter().find(|&(pending, _)| pending).map_or(0, |(_, level)| level);
+        let mfp_deadline = if mfp_seen > now { mfp_seen } else { NEVER };
+        self.deadline = self.next_event().min(mfp_deadline).min(vbl.next_event(now)).min(hbl.next_event(now));
+    }
+
+    /// Lets a stopped CPU sleep until something may happen. It looks for interrupts every four cycles.
+    pub fn sleep(&mut self) {
+        self.clock += self.deadline.saturating_sub(self.clock).next_multiple_of(4);
+    }
+
+    /// Lets time pass until the beam and the E clock are both where they were at power-on.
+    pub fn skip_to_power_on_phase(&mut self) {
+        self.clock = self.clock.next_multiple_of(crate::shifter::FRAME_CYCLES * E_CLOCK_CYCLES / 2);
+        self.shifter.vertical_blank.acknowledge(self.clock + Cycle::from(u8::MAX));
+        self.catch_up();
+    }
+
+    pub fn input(&mut self, input: Input) {
+        self.run_events(self.clock);
+        self.ikbd.input(input, self.clock);
+        self.deadline = 0;
+    }
+
+    pub fn input_pending(&self) -> bool {
+        self.ikbd.is_sending() || self.keyboard.has_receive_interrupt() && self.mfp.request().is_some()
+    }
+
+    pub fn set_watches(&mut self, watches: Vec<Watch>) {
+        self.watches = watches;
+        self.choose_ram_path();
+    }
+
+    pub fn take_watch_hit(&mut self) -> Option<Access> {
+        self.watch_hit.take()
+    }
+
+    pub fn chips(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("shifter", self.shifter.to_string()),
+            ("MFP", self.mfp.to_string()),
+            ("ACIA", self.keyboard.to_string()),
+            ("IKBD", self.ikbd.to_string()),
+            ("YM2149", self.sound.to_string()),
+        ]
+    }
+
+    fn choose_ram_path(&mut self) {
+        self.plain_ram = if self.watches.is_empty() && self.mmu.is_linear() { RAM_BYTES as u32 - USER_RAM } else { 0 };
+    }
+
+    fn next_event(&self) -> Cycle {
+        let serial = self.keyboard.next_event().min(self.midi.next_event()).min(self.ikbd.next_event());
+        self.shifter.frame_end().min(self.mfp_due).min(serial)
+    }
+
+    fn run_events(&mut self, until: Cycle) {
+        while let now = self.next_event()
+            && now <= until
+        {
+            if now == self.shifter.frame_end() {
+                self.shifter.finish_frame(&self.ram[..]);
+            }
+            self.run_mfp(now);
+            self.midi.transmit(now);
+            if let Some(byte) = self.keyboard.transmit(now) {
+                self.ikbd.receive(byte, now);
+            }
+            if let Some(byte) = self.ikbd.transmit(now) {
+                self.keyboard.receive(byte);
+            }
+            self.rewire(now);
+        }
+    }
+
+    /// Timer B counts an edge of display enable.
+    fn timer_b_edge(&self) -> Edge {
+        if self.mfp.timer_b_counts_rising_edges() { Edge::Start } else { Edge::End }
+    }
+
+    fn run_mfp(&mut self, now: Cycle) {
+        let (edge, now) = (self.timer_b_edge(), now.max(self.mfp.now()));
+        self.mfp.advance(now, edge.count(now) - edge.count(self.mfp.now()));
+    }
+
+    /// Passes on what has changed on the interrupt lines.
+    fn rewire(&mut self, now: Cycle) {
+        let acia = if self.keyboard.interrupts() || self.midi.interrupts() { PIN_ACIA } else { 0 };
+        let disk = if self.dma.interrupts() { PIN_DISK } else { 0 };
+        self.mfp.set_inputs(PINS_AT_REST & !acia & !disk);
+        self.mfp_request = if self.mfp.request().is_some() { self.mfp_request.min(now) } else { NEVER };
+
+        let edge = self.timer_b_edge();
+        let timer_b = self.mfp.timer_b_events_awaited().map(|events| edge.time_of(edge.count(self.mfp.now()) + events));
+        self.mfp_due = self.mfp.next_event().min(timer_b.unwrap_or(NEVER));
+        self.deadline = 0;
+    }
+
+    #[inline(always)]
+    fn stall(&mut self, cycles: Cycle) {
+        self.clock += cycles;
+        self.stalled += cycles;
+    }
+
+    #[inline(always)]
+    fn wait_for_slot(&mut self) {
+        self.stall(self.clock.wrapping_neg() % SLOT_CYCLES);
+    }
+
+    fn wait_for_e_clock(&mut self) {
+        self.stall(self.clock.next_multiple_of(E_CLOCK_CYCLES) - self.clock);
+    }
+
+    #[inline(always)]
+    fn read_ram(&mut self, place: usize, width: Width) -> u16 {
+        self.wait_for_slot();
+        self.clock += ACCESS_CYCLES;
+        let (place, even) = (place % RAM_BYTES, (place % RAM_BYTES) & !1);
+        match width {
+            Width::Byte => self.ram[place].into(),
+            Width::Word => u16::from_be_bytes([self.ram[even], self.ram[even + 1]]),
+        }
+    }
+
+    #[inline(always)]
+    fn write_ram(&mut self, place: usize, width: Width, value: u16) {
+        self.wait_for_slot();
+        if self.shifter.shows(place as u32) {
+            self.shifter.fetch(self.clock, &self.ram[..]);
+        }
+        self.clock += ACCESS_CYCLES;
+        let (place, even) = (place % RAM_BYTES, (place % RAM_BYTES) & !1);
+        match width {
+            Width::Byte => self.ram[place] = value as u8,
+            Width::Word => self.ram[even..even + 2].copy_from_slice(&value.to_be_bytes()),
+        }
+    }
+
+    fn note_access(&mut self, address: u32, width: Width, value: u16, write: bool) {
+        let last = address + u32::from(width == Width::Word);
+        let hits = |watch: &Watch| {
+            (if write { watch.writes } else { watch.reads })
+                && (watch.addresses.contains(&address) || watch.addresses.contains(&last))
+        };
+        if self.watches.iter().any(hits) {
+            self.watch_hit.get_or_insert(Access { address, value: value.into(), write });
+        }
+    }
+}
+
+impl cpu::Bus for Bus {
+    #[inline(always)]
+    fn read(&mut self, address: u32, width: Width) -> Result<u16, BusError> {
+        if address.wrapping_sub(USER_RAM) < self.plain_ram {
+            return Ok(self.read_ram(address as usize, width));
+        }
+        self.decode_read(address & ADDRESS_MASK, width)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u32, width: Width, value: u16) -> Result<(), BusError> {
+        if address.wrapping_sub(USER_RAM) < self.plain_ram {
+            self.write_ram(address as usize, width, value);
+            return Ok(());
+        }
+        self.decode_write(address & ADDRESS_MASK, width, value)
+    }
+
+    #[inline(always)]
+    fn idle(&mut self, cycles: u32) {
+        self.clock += Cycle::from(cycles);
+    }
+
+    #[inline(always)]
+    fn unstalled_cycles(&self) -> u64 {
+        self.clock - self.stalled
+    }
+
+    #[inline(always)]
+    fn set_supervisor(&mut self, supervisor: bool) {
+        self.supervisor = supervisor;
+    }
+
+    fn acknowledge(&mut self, level: u8) -> u8 {
+        self.deadline = 0;
+        if level == MFP_LEVEL {
+            // A channel of higher priority can still step in.
+            let now = self.clock;
+            self.run_events(now);
+            self.run_mfp(now);
+            let vector = self.mfp.acknowledge();
+            self.rewire(now);
+            self.stall(MFP_ACKNOWLEDGE_WAIT);
+            self.clock += ACCESS_CYCLES;
+            return vector.unwrap_or(vector::SPURIOUS);
+        }
+        self.wait_for_e_clock();
+        self.stall(AUTOVECTOR_WAIT);
+        self.clock += ACCESS_CYCLES;
+        let blank =
+            if level == VBL_LEVEL { &mut self.shifter.vertical_blank } else { &mut self.shifter.horizontal_blank };
+        blank.acknowledge(self.clock);
+        vector::SPURIOUS + level
+    }
+
+    fn reset(&mut self) {
+        self.run_events(self.clock);
+        self.mfp.reset();
+        self.sound = Ym2149::default();
+        self.dma = Dma::default();
+        self.rewire(self.clock);
+    }
+}

@@ -1,0 +1,214 @@
+//! The whole computer.
+
+use petri_machine::{
+    Access, Beam, Crash, Disassembly, Executable, Frame, Input, Inspect, Machine, Palette, Register, Stats, Stop, Watch,
+};
+
+use crate::bus::{ADDRESS_MASK, Bus, Rom};
+use crate::clock::CPU_HZ;
+use crate::cpu::Cpu;
+use crate::host::{Host, Request};
+use crate::loader::{self, LoadError};
+use crate::shifter::{FRAME_CYCLES, Shifter};
+use crate::{Options, crash};
+
+const FIRMWARE: &[u8] = include_bytes!("../../../roms-free/images/st-firmware.img");
+const FIRMWARE_START: u32 = 0xFC_0000;
+const FIRMWARE_ROM_BYTES: usize = 192 << 10;
+/// The firmware needs less than one.
+const BOOT_FRAME_LIMIT: u64 = 50;
+const LONGEST_INSTRUCTION: u32 = 10;
+
+/// An Atari ST.
+pub struct St {
+    cpu: Box<Cpu<Bus>>,
+    /// The counts when the program started; `None` while the firmware gets ready.
+    start: Option<Stats>,
+    stop: Option<Stop>,
+}
+
+impl St {
+    /// An ST about to run a GEMDOS program: a `.prg`, `.tos` or `.ttp` file.
+    pub fn with_program(file: &[u8], options: &Options) -> Result<Self, LoadError> {
+        Self::with_executable(&loader::parse(file)?, options)
+    }
+
+    /// An ST about to run a program that is linked for `$10100` or above.
+    pub fn with_executable(program: &Executable, options: &Options) -> Result<Self, LoadError> {
+        let mut bytes = FIRMWARE.to_vec();
+        bytes.resize(FIRMWARE_ROM_BYTES, 0xFF);
+        let mut st = Self::power_on(Rom { start: FIRMWARE_START, bytes }, Some(Host::new(options)));
+        loader::install(&mut st.cpu.bus_mut().ram[..], program, &options.command_line)?;
+        while st.start.is_none() {
+            if st.step().is_err() || st.frames() > BOOT_FRAME_LIMIT {
+                return Err(LoadError::Firmware);
+            }
+        }
+        Ok(st)
+    }
+
+    /// An ST just switched on, with a TOS image as its ROM and no disks.
+    pub fn with_tos(image: &[u8]) -> Result<Self, LoadError> {
+        Ok(Self { start: Some(Stats::default()), ..Self::power_on(loader::place_tos(image)?, None) })
+    }
+
+    fn power_on(rom: Rom, host: Option<Host>) -> Self {
+        let (stack, pc) = (loader::long(&rom.bytes, 0), loader::long(&rom.bytes, 4));
+        Self { cpu: Box::new(Cpu::new(Bus::new(rom, host), stack, pc)), start: None, stop: None }
+    }
+
+    fn frames(&self) -> u64 {
+        self.cpu.bus().shifter.frames()
+    }
+
+    fn stats_since_power_on(&self) -> Stats {
+        Stats { frames: self.frames(), cycles: self.cpu.bus().clock(), stalled: self.cpu.bus().stalled() }
+    }
+
+    #[inline]
+    fn is_interrupted(&self) -> bool {
+        self.cpu.bus().interrupt_level() > self.cpu.interrupt_mask()
+    }
+
+    /// Takes an interrupt, sleeps, or runs instructions until anything else needs attention.
+    fn advance(&mut self, just_one: bool) -> Result<(), Stop> {
+        if let Some(stop) = &self.stop {
+            return Err(stop.clone());
+        }
+        if self.is_interrupted() {
+            self.cpu.interrupt(self.cpu.bus().interrupt_level());
+        } else if self.cpu.is_stopped() {
+            self.cpu.bus_mut().sleep();
+        } else {
+            self.cpu.step();
+            while !(just_one | self.cpu.bus().is_due() | self.is_interrupted() | self.cpu.is_stopped()) {
+                self.cpu.step();
+            }
+        }
+        self.cpu.bus_mut().catch_up();
+        let Some(stop) = self.check_for_stop() else { return Ok(()) };
+        self.cpu.bus_mut().host.iter_mut().for_each(Host::finish_output);
+        Err(self.stop.insert(stop).clone())
+    }
+
+    fn check_for_stop(&mut self) -> Option<Stop> {
+        let mut pc = self.cpu.exception_origin();
+        let request = self.cpu.bus_mut().host.as_mut().and_then(|host| host.request.take());
+        let cause = match (request, self.cpu.last_fault()) {
+            (None, Some(fault)) if self.cpu.is_halted() => format!("double fault, which halts the CPU: {fault}"),
+            (None, _) => return None,
+            (Some(Request::Start), _) if self.start.is_none() => {
+                self.cpu.bus_mut().skip_to_power_on_phase();
+                self.start = Some(self.stats_since_power_on());
+                return None;
+            }
+            (Some(Request::Start), _) => "the program restarted the machine".into(),
+            (Some(Request::Exit(status)), _) => return Some(Stop::Exit(status)),
+            (Some(Request::FirmwarePanic), _) => "the firmware's memory has been overwritten".into(),
+            (Some(Request::UnsupportedCall { trap, function }), _) => crash::describe_call(trap, function),
+            (Some(Request::UnhandledException), fault) => {
+                let vector = (self.cpu.core().ppc >> 24) as u8;
+                if !crash::is_synchronous(vector) {
+                    pc = self.peek_number(self.cpu.core().sp().wrapping_add(2), 4);
+                }
+                crash::describe_exception(vector, self.peek_number(pc, 2) as u16, fault)
+            }
+        };
+        Some(Stop::Crash(Crash { cause, pc: pc & ADDRESS_MASK }))
+    }
+
+    fn peek_number(&self, address: u32, bytes: u32) -> u32 {
+        (0..bytes).fold(0, |number, byte| number << 8 | u32::from(self.peek(address.wrapping_add(byte)).unwrap_or(0)))
+    }
+}
+
+impl Machine for St {
+    fn run_frame(&mut self) -> Result<(), Stop> {
+        let frames = self.frames();
+        while self.frames() == frames {
+            self.advance(false)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<(), Stop> {
+        self.advance(true)
+    }
+
+    fn frame(&self) -> &Frame {
+        self.cpu.bus().shifter.frame()
+    }
+
+    fn palette(&self) -> Palette {
+        &[0xFF_FFFF, 0x00_0000]
+    }
+
+    fn input(&mut self, input: Input) {
+        self.cpu.bus_mut().input(input);
+    }
+
+    fn input_pending(&self) -> bool {
+        self.cpu.bus().input_pending()
+    }
+
+    fn take_output(&mut self) -> Vec<u8> {
+        self.cpu.bus_mut().host.as_mut().map(Host::take_output).unwrap_or_default()
+    }
+
+    fn stats(&self) -> Stats {
+        let (now, start) = (self.stats_since_power_on(), self.start.unwrap_or_default());
+        Stats {
+            frames: now.frames - start.frames,
+            cycles: now.cycles - start.cycles,
+            stalled: now.stalled - start.stalled,
+        }
+    }
+
+    fn frame_rate(&self) -> f64 {
+        CPU_HZ as f64 / FRAME_CYCLES as f64
+    }
+}
+
+impl Inspect for St {
+    fn pc(&self) -> u32 {
+        self.cpu.core().pc & ADDRESS_MASK
+    }
+
+    fn registers(&self) -> Vec<Register> {
+        const NAMES: [&str; 16] =
+            ["d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7"];
+        let core = self.cpu.core();
+        let longs = NAMES.into_iter().zip(core.dar).chain([("usp", core.get_usp()), ("pc", self.pc())]);
+        let status = Register { name: "sr", value: core.get_sr().into(), bytes: 2 };
+        longs.map(|(name, value)| Register { name, value, bytes: 4 }).chain([status]).collect()
+    }
+
+    fn peek(&self, address: u32) -> Option<u8> {
+        self.cpu.bus().peek(address)
+    }
+
+    fn disassemble(&self, address: u32) -> Disassembly {
+        let bytes: Vec<u8> = (0..LONGEST_INSTRUCTION).map_while(|byte| self.peek(address.wrapping_add(byte))).collect();
+        crate::disassemble(&bytes, address)
+    }
+
+    fn recent_instructions(&self) -> Vec<u32> {
+        self.cpu.recent_instructions().map(|address| address & ADDRESS_MASK).collect()
+    }
+
+    fn beam(&self) -> Beam {
+        Shifter::beam(self.cpu.bus().clock())
+    }
+
+    fn chips(&self) -> Vec<(&'static str, String)> {
+        self.cpu.bus().chips()
+    }
+
+    fn set_watches(&mut self, watches: Vec<Watch>) {
+        self.cpu.bus_mut().set_watches(watches);
+    }
+
+    fn take_watch_hit(&mut self) -> Option<Access> {
+        self.cpu.bus_mut().take_watch_hit()
+    }
+}
