@@ -1,0 +1,360 @@
+//! The board: how the chips are wired to the CPU and to each other, and the clock.
+//!
+//! The CPU drives time, a cycle for each access. A chip is run only when it is touched or its next event is due, so
+//! the common access is a comparison with `deadline` and a load or store.
+
+use petri_machine::{Access, Watch};
+
+use crate::cia::{self, Cia, CiaBatch};
+use crate::cpu;
+use crate::interrupt::NEVER;
+use crate::keyboard::Keyboard;
+use crate::memory::Memory;
+use crate::port::Port;
+use crate::sid::Sid;
+use crate::standard::Standard;
+use crate::vic::Vic;
+
+/// A byte written here goes to the host's standard output. On a real machine this is an unused mirror of the SID.
+const DEBUG_OUTPUT: u16 = 0xd7fe;
+/// A byte written here ends the run, with that status.
+const DEBUG_EXIT: u16 = 0xd7ff;
+/// The bit of the first CIA's port B that is also the VIC-II's light pen input.
+const LIGHT_PEN: u8 = 0x10;
+// Bits of the second CIA's port A. Nothing is on the serial bus, so the inputs show the inverted outputs.
+const VIDEO_BANK: u8 = 0x03;
+const SERIAL_OUTPUTS: u8 = 0x30;
+
+/// What answers at an address in the I/O block.
+enum Device {
+    Vic(u8),
+    Sid(u8),
+    ColourRam,
+    Cia(usize, u8),
+    Nothing,
+}
+
+pub struct Bus {
+    /// The number of the next cycle.
+    pub clock: u64,
+    /// From this cycle on, an access has to look at the chips first.
+    deadline: u64,
+    /// The next event of the VIC-II, and that of either CIA.
+    vic_event: u64,
+    cia_event: u64,
+    /// A bit for each kilobyte in which a write needs more than a store.
+    guarded: u64,
+    /// IRQ has been high since this cycle.
+    irq_quiet_since: u64,
+    /// The cycle of the NMI that has not been served.
+    nmi: u64,
+    last_cia_nmi: u64,
+    video_bank: u8,
+    pub stalled: u64,
+    pub memory: Memory,
+    pub port: Port,
+    pub vic: Vic,
+    pub cias: [Cia; 2],
+    pub sid: Sid,
+    pub keyboard: Keyboard,
+    pub output: Vec<u8>,
+    pub exit: Option<u8>,
+    watches: Vec<Watch>,
+    pub watch_hit: Option<Access>,
+}
+
+impl cpu::Bus for Bus {
+    #[inline(always)]
+    fn read(&mut self, address: u16) -> u8 {
+        if self.clock < self.deadline
+            && address > 1
+            && let Some(value) = self.memory.read(address)
+        {
+            self.clock += 1;
+            return value;
+        }
+        self.read_with_care(address)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8) {
+        if self.clock < self.deadline && address > 1 && self.guarded >> (address >> 10) & 1 == 0 {
+            self.memory.ram_mut()[usize::from(address)] = value;
+            self.clock += 1;
+        } else {
+            self.write_with_care(address, value);
+        }
+    }
+
+    #[inline(always)]
+    fn now(&self) -> u64 {
+        self.clock
+    }
+
+    #[inline(always)]
+    fn irq_at(&self, cycle: u64) -> bool {
+        cycle < self.irq_quiet_since && (self.vic.irq.was_requesting(cycle) || self.cias[0].irq.was_requesting(cycle))
+    }
+
+    #[inline(always)]
+    fn nmi_by(&self, cycle: u64) -> bool {
+        self.nmi <= cycle
+    }
+
+    fn acknowledge_nmi(&mut self) {
+        self.nmi = NEVER;
+    }
+}
+
+impl Bus {
+    pub fn new(standard: Standard, batch: CiaBatch, memory: Memory) -> Self {
+        let mut bus = Self {
+            clock: 0,
+            deadline: 0,
+            vic_event: 0,
+            cia_event: 0,
+            guarded: 0,
+            irq_quiet_since: 0,
+            nmi: NEVER,
+            last_cia_nmi: 0,
+            video_bank: 0,
+            stalled: 0,
+            memory,
+            port: Port::default(),
+            vic: Vic::new(standard),
+            cias: [Cia::new(standard, batch), Cia::new(standard, batch)],
+            sid: Sid::new(),
+            keyboard: Keyboard::default(),
+            output: Vec::new(),
+            exit: None,
+            watches: Vec::new(),
+            watch_hit: None,
+        };
+        bus.guard_writes();
+        bus
+    }
+
+    #[inline(never)]
+    fn read_with_care(&mut self, address: u16) -> u8 {
+        if self.clock >= self.vic_event {
+            self.vic.cpu_data = self.memory.read(address).unwrap_or(0xff);
+            self.run_vic();
+            while let Some(release) = self.vic.holds_cpu_until() {
+                self.stalled += release - self.clock;
+                self.clock = release;
+                self.run_vic();
+            }
+            self.vic_event = self.vic.next_event();
+        }
+        self.run_due_cias();
+        let value = match self.memory.read(address) {
+            _ if address <= 1 => self.port.read(address, self.clock),
+            Some(value) => value,
+            None => self.read_device(address),
+        };
+        self.finish_access(address, value, false);
+        value
+    }
+
+    #[inline(never)]
+    fn write_with_care(&mut self, address: u16, value: u8) {
+        let in_ram = self.memory.is_writable(address);
+        if self.clock >= self.vic_event {
+            self.vic.cpu_data = value;
+            self.run_vic();
+            self.vic_event = self.vic.next_event();
+        } else if in_ram {
+            self.run_vic();
+        }
+        self.run_due_cias();
+        if address <= 1 {
+            // The CPU keeps the value to itself, and the RAM beneath takes what the VIC-II left on the bus.
+            self.memory.ram_mut()[usize::from(address)] = self.vic.last_fetch(&self.memory);
+            self.write_port(address, value);
+        } else if in_ram {
+            self.memory.ram_mut()[usize::from(address)] = value;
+        } else {
+            self.write_device(address, value);
+        }
+        self.finish_access(address, value, true);
+    }
+
+    fn run_vic(&mut self) {
+        self.vic.run_through(self.clock, &self.memory);
+    }
+
+    fn run_due_cias(&mut self) {
+        if self.clock >= self.cia_event {
+            for cia in self.cias.iter_mut().filter(|cia| cia.next_event() <= self.clock) {
+                cia.run_through(self.clock);
+            }
+            self.follow_cias();
+        }
+    }
+
+    fn follow_cias(&mut self) {
+        self.cia_event = self.cias[0].next_event().min(self.cias[1].next_event());
+        let edge = self.cias[1].irq.last_edge();
+        if edge != std::mem::replace(&mut self.last_cia_nmi, edge) {
+            self.nmi = self.nmi.min(edge);
+        }
+    }
+
+    fn finish_access(&mut self, address: u16, value: u8, write: bool) {
+        self.clock += 1;
+        self.irq_quiet_since = self.vic.irq.quiet_since().max(self.cias[0].irq.quiet_since());
+        if self.watches.is_empty() {
+            return self.deadline = self.vic_event.min(self.cia_event);
+        }
+        let address = address.into();
+        let sees = |watch: &Watch| watch.addresses.contains(&address) && if write { watch.writes } else { watch.reads };
+        if self.watches.iter().any(sees) {
+            self.watch_hit.get_or_insert(Access { address, value: value.into(), write });
+        }
+    }
+
+    fn device(&self, address: u16) -> Device {
+        match address >> 8 {
+            _ if !self.memory.is_io(address) => Device::Nothing,
+            0xd0..=0xd3 => Device::Vic(address as u8 & 0x3f),
+            0xd4..=0xd7 => Device::Sid(address as u8 & 0x1f),
+            0xd8..=0xdb => Device::ColourRam,
+            page @ (0xdc | 0xdd) => Device::Cia(usize::from(page & 1), address as u8 & 0x0f),
+            _ => Device::Nothing,
+        }
+    }
+
+    fn read_device(&mut self, address: u16) -> u8 {
+        match self.device(address) {
+            Device::Vic(register) => {
+                self.run_vic();
+                self.vic.read(register)
+            }
+            Device::Sid(register) => self.sid.read(register, self.clock),
+            Device::ColourRam => self.open_bus() & 0xf0 | self.memory.colour(address),
+            Device::Cia(number, register) => {
+                self.cias[number].run_through(self.clock);
+                let value = self.cias[number].read(register);
+                self.follow_cias();
+                value & self.pins(number, register)
+            }
+            Device::Nothing => self.open_bus(),
+        }
+    }
+
+    fn open_bus(&mut self) -> u8 {
+        self.run_vic();
+        self.vic.last_fetch(&self.memory)
+    }
+
+    /// The bits of a CIA register that the outside does not pull low.
+    fn pins(&self, number: usize, register: u8) -> u8 {
+        let cia = &self.cias[number];
+        match (number, register) {
+            (0, cia::PORT_A | cia::PORT_B) => self.keyboard.levels(cia.port_a(), cia.port_b())[usize::from(register)],
+            (1, cia::PORT_A) => !((cia.port_a() & SERIAL_OUTPUTS) << 2),
+            _ => 0xff,
+        }
+    }
+
+    fn write_device(&mut self, address: u16, value: u8) {
+        match self.device(address) {
+            Device::Vic(register) => {
+                self.run_vic();
+                self.vic.write(register, value);
+                self.vic_event = self.vic.next_event();
+                self.guard_writes();
+            }
+            Device::Sid(_) if address == DEBUG_OUTPUT => self.output.push(value),
+            Device::Sid(_) if address == DEBUG_EXIT => self.exit = Some(value),
+            Device::Sid(register) => self.sid.write(register, value, self.clock),
+            Device::ColourRam => self.memory.set_colour(address, value),
+            Device::Cia(number, register) => {
+                self.cias[number].run_through(self.clock);
+                self.cias[number].write(register, value);
+                self.follow_cias();
+                match number {
+                    _ if register > cia::DIRECTION_B => {}
+                    0 => self.follow_light_pen(),
+                    _ => self.follow_video_bank(),
+                }
+            }
+            Device::Nothing => {}
+        }
+    }
+
+    fn write_port(&mut self, address: u16, value: u8) {
+        let pins = self.port.pins();
+        self.port.write(address, value, self.clock);
+        if self.port.pins() != pins {
+            self.memory.map_cpu(self.port.pins());
+            self.guard_writes();
+        }
+    }
+
+    /// Follows the keyboard and joysticks, between two accesses.
+    pub fn follow_input(&mut self) {
+        self.vic.run_through(self.clock - 1, &self.memory);
+        self.vic.set_light_pen(self.pins(0, cia::PORT_B) & LIGHT_PEN == 0);
+        self.deadline = 0;
+    }
+
+    fn follow_light_pen(&mut self) {
+        self.run_vic();
+        self.vic.set_light_pen(self.pins(0, cia::PORT_B) & LIGHT_PEN == 0);
+    }
+
+    fn follow_video_bank(&mut self) {
+        self.run_vic();
+        self.video_bank = !self.cias[1].port_a() & VIDEO_BANK;
+        self.memory.map_video(self.video_bank);
+        self.guard_writes();
+    }
+
+    /// The VIC-II runs behind the CPU, so it has to catch up before a write to what it has yet to fetch.
+    fn guard_writes(&mut self) {
+        let video = u64::from(self.vic.graphics_kilobytes()) << (16 * self.video_bank);
+        self.guarded = video | self.memory.unwritable_kilobytes();
+    }
+
+    /// RESTORE gives NMI a short pulse, which is lost if the second CIA is holding the line low.
+    pub fn press_restore(&mut self) {
+        if !self.cias[1].irq.is_requesting() {
+            self.nmi = self.nmi.min(self.clock);
+        }
+    }
+
+    /// Lets time pass without the CPU up to a cycle, and starts the system timer's period there.
+    pub fn wait_until(&mut self, cycle: u64) {
+        self.vic.run_through(cycle, &self.memory);
+        self.cias[0].run_through(cycle - 1);
+        self.cias[0].restart_timer();
+        (self.clock, self.deadline, self.vic_event, self.cia_event) = (cycle, 0, 0, 0);
+    }
+
+    pub fn set_watches(&mut self, watches: Vec<Watch>) {
+        self.watches = watches;
+        self.deadline = 0;
+    }
+
+    /// What the CPU would read, without side effects.
+    pub fn peek(&self, address: u16) -> Option<u8> {
+        if address <= 1 {
+            return Some(self.port.read(address, self.clock));
+        }
+        match self.device(address) {
+            Device::Vic(register) => Some(self.vic.peek(register, self.vic.beam(self.clock).line)),
+            Device::Sid(register) => Some(self.sid.clone().read(register, self.clock)),
+            Device::ColourRam => Some(self.memory.colour(address)),
+            Device::Cia(number, register) => Some(self.cia_now(number).peek(register) & self.pins(number, register)),
+            Device::Nothing => self.memory.read(address),
+        }
+    }
+
+    /// A copy of a CIA that is up to date.
+    pub fn cia_now(&self, number: usize) -> Cia {
+        let mut cia = self.cias[number].clone();
+        cia.run_through(self.clock);
+        cia
+    }
+}

@@ -1,0 +1,64 @@
+//! Why a program, cartridge or ROM is refused.
+
+/// What is wrong with something given to the machine.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// There is no more than a load address.
+    #[error("a C64 program needs a load address and at least one byte, and this has {0} bytes")]
+    TooShort(usize),
+    /// It runs past $FFFF.
+    #[error("{length} bytes loaded at ${address:04X} do not fit in the C64's memory")]
+    TooLong {
+        /// Where it is loaded.
+        address: u32,
+        /// Its size.
+        length: u64,
+    },
+    /// The built-in firmware has no BASIC.
+    #[error(
+        "this is a BASIC program, and the built-in firmware only follows a SYS line; \
+         give your own ROMs with --kernal, --basic and --chargen"
+    )]
+    NeedsBasic,
+    /// The `SYS` line leads outside the file.
+    #[error("its SYS line starts it at {entry} (${entry:04X}), but the file ends at ${last:04X}: it is cut short")]
+    EntryMissing {
+        /// The address in the `SYS` line.
+        entry: u16,
+        /// The last address loaded.
+        last: u16,
+    },
+    /// The BASIC line breaks off.
+    #[error("the file ends in the middle of its first BASIC line: it is cut short")]
+    LineCutShort,
+    /// The `.crt` file does not hold together.
+    #[error("damaged cartridge file: {cause}, at byte {offset}")]
+    DamagedCartridge {
+        /// What is wrong.
+        cause: &'static str,
+        /// Where in the file.
+        offset: usize,
+    },
+    /// The cartridge has hardware of its own.
+    #[error("cartridge type {number} ({name}) is not supported; only plain 8K, 16K and Ultimax cartridges are")]
+    UnsupportedCartridge {
+        /// The type in the header.
+        number: u16,
+        /// Its usual name.
+        name: &'static str,
+    },
+    /// A ROM image has the wrong size.
+    #[error("a {rom} ROM has {expected} bytes, and this has {found}")]
+    RomSize {
+        /// Which ROM.
+        rom: &'static str,
+        /// Its size.
+        expected: usize,
+        /// The size of the image.
+        found: usize,
+    },
+    /// The user's ROMs never showed their prompt.
+    #[error("the ROMs did not reach their READY. prompt within {0} frames, so the program cannot be loaded")]
+    NoPrompt(u64),
+}

@@ -1,0 +1,56 @@
+//! What the debugger sees.
+
+use petri_machine::{Access, Beam, Disassembly, Inspect, Register, Watch};
+
+use crate::{C64, HISTORY, disassemble};
+
+impl Inspect for C64 {
+    fn pc(&self) -> u32 {
+        self.cpu.pc.into()
+    }
+
+    fn registers(&self) -> Vec<Register> {
+        let cpu = &self.cpu;
+        let bytes = [("a", cpu.a), ("x", cpu.x), ("y", cpu.y), ("sp", cpu.s), ("p", cpu.flags.to_byte())];
+        let bytes = bytes.map(|(name, value)| Register { name, value: value.into(), bytes: 1 });
+        [Register { name: "pc", value: self.pc(), bytes: 2 }].into_iter().chain(bytes).collect()
+    }
+
+    fn peek(&self, address: u32) -> Option<u8> {
+        self.bus.peek(address.try_into().ok()?)
+    }
+
+    fn disassemble(&self, address: u32) -> Disassembly {
+        let address = address as u16;
+        disassemble(address, [0, 1, 2].map(|offset| self.bus.peek(address.wrapping_add(offset)).unwrap_or(0xff)))
+    }
+
+    fn recent_instructions(&self) -> Vec<u32> {
+        let steps = self.steps.saturating_sub(HISTORY)..self.steps;
+        steps.map(|step| self.history[step % HISTORY].into()).collect()
+    }
+
+    fn beam(&self) -> Beam {
+        self.bus.vic.beam(self.bus.clock)
+    }
+
+    fn chips(&self) -> Vec<(&'static str, String)> {
+        let bus = &self.bus;
+        let [direction, data] = [0, 1].map(|address| bus.port.read(address, bus.clock));
+        vec![
+            ("port", format!("direction ${direction:02X}, data ${data:02X}")),
+            ("vic", bus.vic.describe()),
+            ("cia1", bus.cia_now(0).describe()),
+            ("cia2", bus.cia_now(1).describe()),
+            ("sid", bus.sid.clone().describe(bus.clock)),
+        ]
+    }
+
+    fn set_watches(&mut self, watches: Vec<Watch>) {
+        self.bus.set_watches(watches);
+    }
+
+    fn take_watch_hit(&mut self) -> Option<Access> {
+        self.bus.watch_hit.take()
+    }
+}

@@ -1,0 +1,26 @@
+//! The addresses of the system software that the host relies on. They are the same in our firmware and Commodore's.
+
+/// BASIC's pointers to its variables, arrays and free memory, which all follow the program after a load.
+pub const PROGRAM_END_POINTERS: [usize; 3] = [0x2d, 0x2f, 0x31];
+/// Where the KERNAL's last load ended.
+pub const LOAD_END: usize = 0xae;
+/// The device that the program was loaded from.
+pub const LAST_DEVICE: usize = 0xba;
+/// The jiffy clock, high byte first.
+pub const JIFFIES: std::ops::Range<usize> = 0xa0..0xa3;
+pub const OUTPUT_DEVICE: usize = 0x9a;
+pub const KEYS_WAITING: usize = 0xc6;
+/// Zero while the cursor blinks, waiting for input.
+pub const CURSOR_OFF: usize = 0xcc;
+pub const KEY_BUFFER: usize = 0x0277;
+
+pub const SCREEN_DEVICE: u8 = 3;
+pub const DRIVE_DEVICE: u8 = 8;
+
+/// Where `SYS` returns to. Our firmware waits there when it has nothing to run.
+pub const SYS_RETURN: u16 = 0xe147;
+/// The default handler of `BRK`.
+pub const BREAK_HANDLER: u16 = 0xfe66;
+pub const CHROUT: u16 = 0xffd2;
+/// The first address of either system ROM.
+pub const ROM_START: u16 = 0xa000;

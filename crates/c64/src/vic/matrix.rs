@@ -1,0 +1,153 @@
+//! The video counters, and the two fetches that they address: the video matrix on bad lines, graphics on every line.
+
+use super::IDLE_ADDRESS;
+use super::graphics::Cell;
+use super::registers::*;
+use crate::memory::Memory;
+
+/// Extended colour mode holds address bits 9 and 10 low.
+const EXTENDED_COLOUR_ADDRESSES: u16 = 0x39ff;
+/// What a 6569 reads in the idle cycle in which a bad line begins late.
+const LATE_START_ADDRESS: u16 = 0x38ff;
+const COUNTER_MASK: u16 = 0x3ff;
+
+pub struct Matrix {
+    /// VC: the place in the video matrix.
+    counter: u16,
+    /// VCBASE: its value at the start of this row of characters.
+    row_start: u16,
+    /// RC: the line within that row.
+    row_line: u8,
+    /// VMLI: the place in `row`.
+    column: u8,
+    /// The codes and colours that the last bad line fetched.
+    row: [(u8, u8); 64],
+    /// Display state, as opposed to idle state.
+    pub displaying: bool,
+    last_pixels: u8,
+    last_passed: Cell,
+}
+
+impl Matrix {
+    pub fn new() -> Self {
+        Self {
+            counter: 0,
+            row_start: 0,
+            row_line: 0,
+            column: 0,
+            row: [(0, 0); 64],
+            displaying: false,
+            last_pixels: 0,
+            last_passed: Cell::default(),
+        }
+    }
+
+    pub fn start_frame(&mut self) {
+        self.row_start = 0;
+    }
+
+    pub fn start_row(&mut self, bad_line: bool) {
+        self.counter = self.row_start;
+        self.column = 0;
+        if bad_line {
+            self.row_line = 0;
+        }
+    }
+
+    pub fn end_row(&mut self, bad_line: bool) {
+        if self.row_line == 7 {
+            self.row_start = self.counter;
+            self.displaying = bad_line;
+        }
+        if self.displaying {
+            self.row_line = (self.row_line + 1) & 7;
+        }
+    }
+
+    #[inline(always)]
+    pub fn fetch_code(&mut self, registers: &Registers, memory: &Memory) {
+        let code = memory.video(registers.matrix_base() | self.counter);
+        self.row[usize::from(self.column & 63)] = (code, memory.colour(self.counter));
+    }
+
+    /// A matrix fetch while the CPU still has the bus: the cause of the "FLI bug".
+    pub fn miss_code(&mut self, cpu_data: u8) {
+        self.row[usize::from(self.column & 63)] = (0xff, cpu_data & 0x0f);
+    }
+
+    #[inline(always)]
+    fn graphics_address(&self, control: u8, registers: &Registers) -> u16 {
+        let address = if !self.displaying {
+            IDLE_ADDRESS
+        } else if control & BITMAP != 0 {
+            registers.bitmap_base() | self.counter << 3 | u16::from(self.row_line)
+        } else {
+            let (code, _) = self.row[usize::from(self.column & 63)];
+            registers.character_base() | u16::from(code) << 3 | u16::from(self.row_line)
+        };
+        if control & EXTENDED_COLOUR != 0 { address & EXTENDED_COLOUR_ADDRESSES } else { address }
+    }
+
+    #[inline(always)]
+    fn fetch_at(&mut self, address: u16, memory: &Memory) -> Cell {
+        self.last_pixels = memory.video(address);
+        if !self.displaying {
+            return Cell { pixels: self.last_pixels, code: 0, colour: 0 };
+        }
+        let (code, colour) = self.row[usize::from(self.column & 63)];
+        self.column += 1;
+        self.counter = (self.counter + 1) & COUNTER_MASK;
+        Cell { pixels: self.last_pixels, code, colour }
+    }
+
+    /// One graphics fetch, with what a write to CONTROL_1 in the cycle before does to its address.
+    pub fn fetch_graphics(&mut self, previous: u8, starts_late: bool, registers: &Registers, memory: &Memory) -> Cell {
+        let control = registers[CONTROL_1];
+        // The bitmap bit is slow to fall.
+        let mut address = self.graphics_address(control | previous & BITMAP, registers);
+        if starts_late && !self.displaying {
+            address = LATE_START_ADDRESS;
+        } else if (control ^ previous) & BITMAP != 0 {
+            // The low half of the address is latched early, and the character ROM takes the high half late.
+            let [old, new] = [previous, control].map(|control| self.graphics_address(control, registers));
+            if memory.video_sees_characters(new) && !memory.video_sees_characters(old) {
+                address = new & 0xff00 | old & 0x00ff;
+            }
+        }
+        self.fetch_at(address, memory)
+    }
+
+    /// What the sequencer gets of a fetch. The vertical border blanks the pixels and freezes the colours.
+    #[inline(always)]
+    pub fn pass_on(&mut self, cell: Cell, vertical_border: bool) -> Cell {
+        self.last_passed = if vertical_border { self.last_passed.blank() } else { cell };
+        self.last_passed
+    }
+
+    /// The fetches of a cycle for each cell, with no register changing meanwhile.
+    pub fn fetch_span(&mut self, cells: &mut [Cell], bad_line: bool, blank: bool, regs: &Registers, memory: &Memory) {
+        let control = regs[CONTROL_1];
+        if !self.displaying {
+            let cell = self.fetch_at(self.graphics_address(control, regs), memory);
+            return cells.fill(self.pass_on(cell, blank));
+        }
+        for slot in cells {
+            let cell = self.fetch_at(self.graphics_address(control, regs), memory);
+            *slot = self.pass_on(cell, blank);
+            if bad_line {
+                self.fetch_code(regs, memory);
+            }
+        }
+    }
+
+    pub fn last_pixels(&self) -> u8 {
+        self.last_pixels
+    }
+}
+
+impl std::fmt::Display for Matrix {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let state = if self.displaying { "display" } else { "idle" };
+        write!(f, "{state} state, VC {}, VCBASE {}, RC {}", self.counter, self.row_start, self.row_line)
+    }
+}

@@ -1,0 +1,164 @@
+//! The public test programs that the VICE team collects. `ONLY=text` runs those whose path contains the text, and
+//! `PICTURES=folder` keeps the last frame of each that fails.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use petri_c64::{C64, CiaBatch, Options, PEPTO, Program, Roms, Standard};
+use petri_machine::{Frame, Machine, Stop};
+use rayon::prelude::*;
+
+const GROUPS: [&str; 5] = ["general/Lorenz-2.15", "CPU", "interrupts", "CIA", "VICII"];
+/// Tests of hardware that the machine does not claim to be.
+const OTHER_HARDWARE: [&str; 4] = ["cia-new", "vicii-new", "vicii-ntscold", "mountcrt"];
+const PROGRAMS: usize = 789;
+
+struct Test {
+    name: String,
+    group: &'static str,
+    path: PathBuf,
+    by_screenshot: bool,
+    cycle_limit: u64,
+    options: String,
+}
+
+fn checkout() -> PathBuf {
+    crate::required_path("VICE_TESTPROGS", "a checkout of VICE's test programs")
+}
+
+fn parse(line: &str) -> Option<Test> {
+    let mut fields = line.trim().strip_prefix("../")?.splitn(5, ',');
+    let [folder, file, kind, limit] = [(); 4].map(|()| fields.next().unwrap_or_default());
+    let options = fields.next().unwrap_or_default().to_owned();
+    let name = format!("{}/{file}", folder.trim_end_matches('/'));
+    let wanted = matches!(kind, "exitcode" | "screenshot") && !OTHER_HARDWARE.iter().any(|tag| options.contains(tag));
+    let group = GROUPS.into_iter().find(|group| wanted && folder.starts_with(group))?;
+    let (path, by_screenshot) = (checkout().join(&name), kind == "screenshot");
+    Some(Test { name, group, path, by_screenshot, cycle_limit: limit.parse().ok()?, options })
+}
+
+impl Test {
+    fn run(&self, roms: &Roms) -> Result<(), String> {
+        let mut options = Options::default();
+        options.roms = roms.clone();
+        options.standard = if self.options.contains("vicii-ntsc") { Standard::Ntsc } else { Standard::Pal };
+        options.cia = if self.options.contains("4485 only") { CiaBatch::Week4485 } else { CiaBatch::Common };
+        let program = Program::parse(&crate::read(&self.path)).map_err(|error| error.to_string())?;
+        let mut c64 = C64::new(Some(&program), &options).map_err(|error| error.to_string())?;
+        let result = self.judge(&mut c64);
+        if let (Err(_), Some(folder)) = (&result, std::env::var_os("PICTURES")) {
+            // Let it finish drawing its verdict.
+            (0..if self.by_screenshot { 0 } else { 3 }).for_each(|_| _ = c64.run_frame());
+            write_picture(c64.frame(), &Path::new(&folder).join(self.name.replace('/', "_") + ".png"));
+        }
+        result
+    }
+
+    fn judge(&self, c64: &mut C64) -> Result<(), String> {
+        let mut verdict = None;
+        while verdict.is_none() && c64.stats().cycles < self.cycle_limit {
+            match c64.run_frame() {
+                // Only a write to the debug register is a verdict; a program may return and go on in an interrupt.
+                Err(Stop::Exit(status)) if !c64.has_just_returned() => verdict = Some(status),
+                Err(Stop::Crash(crash)) if !self.options.contains("expect:timeout") => return Err(crash.cause),
+                _ => _ = c64.take_output(),
+            }
+        }
+        match (verdict, self.options.contains("expect:timeout")) {
+            _ if self.by_screenshot => {
+                // The picture meant is the one being drawn. Some programs go on writing their verdict.
+                let frames = c64.stats().frames;
+                while c64.stats().frames == frames {
+                    _ = c64.run_frame();
+                }
+                self.compare(c64.frame())
+            }
+            (Some(0), false) | (None, true) => Ok(()),
+            (Some(status), _) => Err(format!("status {status}")),
+            (None, false) => Err("out of time".to_owned()),
+        }
+    }
+
+    fn compare(&self, frame: &Frame) -> Result<(), String> {
+        let file = self.path.file_name().unwrap().to_string_lossy();
+        let references = self.path.with_file_name("references");
+        let ntsc = references.join(format!("{file}-ntsc.png"));
+        let use_ntsc = self.options.contains("vicii-ntsc") && ntsc.exists();
+        let expected = read_picture(&if use_ntsc { ntsc } else { references.join(format!("{file}.png")) });
+        if (expected.width, expected.height) != (frame.width, frame.height) {
+            return Err(format!("the reference is {} x {}", expected.width, expected.height));
+        }
+        let wrong: Vec<usize> = (0..frame.pixels.len()).filter(|&at| frame.pixels[at] != expected.pixels[at]).collect();
+        wrong.first().map_or(Ok(()), |at| {
+            Err(format!("{} pixels differ, the first at {},{}", wrong.len(), at % frame.width, at / frame.width))
+        })
+    }
+}
+
+fn read_picture(path: &Path) -> Frame {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(crate::read(path)));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut bytes).unwrap();
+    let nearest = |pixel: &[u8]| {
+        let channels = pixel.iter().take(if pixel.len() < 3 { 1 } else { 3 }).cycle();
+        let distance = |colour: u32| -> u32 {
+            colour.to_be_bytes()[1..].iter().zip(channels.clone()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+        };
+        (0..16).min_by_key(|&index| distance(PEPTO[usize::from(index)])).unwrap()
+    };
+    let pixels = bytes.chunks(info.color_type.samples()).map(nearest).collect();
+    Frame { width: info.width as usize, height: info.height as usize, pixels }
+}
+
+fn write_picture(frame: &Frame, path: &Path) {
+    let mut encoder = png::Encoder::new(std::fs::File::create(path).unwrap(), frame.width as u32, frame.height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(PEPTO.iter().flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect::<Vec<_>>());
+    encoder.write_header().unwrap().write_image_data(&frame.pixels).unwrap();
+}
+
+/// Runs the set, and requires that exactly the programs in the list fail. Its lines are `name: cause`.
+fn run_set(title: &str, roms: &Roms, known_failures: &str) {
+    let list = crate::read(&checkout().join("testbench/c64-testlist.in"));
+    let mut tests: Vec<Test> = String::from_utf8_lossy(&list).lines().filter_map(parse).collect();
+    assert_eq!(tests.len(), PROGRAMS, "the checkout is not the revision that the lists of failures describe");
+    let only = std::env::var("ONLY").unwrap_or_default();
+    tests.retain(|test| only.split(',').any(|part| test.name.contains(part)));
+    let results: Vec<_> = tests.par_iter().with_max_len(1).map(|test| (test, test.run(roms))).collect();
+
+    let known: BTreeSet<&str> = known_failures.lines().filter_map(|line| Some(line.split_once(": ")?.0)).collect();
+    let mut counts = BTreeMap::<&str, (usize, usize)>::new();
+    let mut surprises = 0;
+    for (test, result) in &results {
+        let (passed, all) = counts.entry(test.group).or_default();
+        *passed += usize::from(result.is_ok());
+        *all += 1;
+        if result.is_err() != known.contains(test.name.as_str()) {
+            surprises += 1;
+            println!(
+                "{}: {}",
+                test.name,
+                result.as_ref().err().map_or("passes, but is listed as failing", |cause| cause)
+            );
+        }
+    }
+    let passed: usize = counts.values().map(|count| count.0).sum();
+    println!("public C64 programs with {title}: {passed} of {} pass", results.len());
+    counts.iter().for_each(|(group, (passed, all))| println!("  {group}: {passed} of {all}"));
+    assert_eq!(surprises, 0, "results differ from the list of known failures");
+}
+
+#[test]
+fn pass_with_commodores_roms() {
+    let folder = crate::required_path("C64_ROMS", "VICE's folder data/C64");
+    let roms = crate::read_roms(&folder, ["kernal-901227-03.bin", "basic-901226-01.bin", "chargen-901225-01.bin"]);
+    run_set("Commodore's ROMs", &roms, include_str!("known-failures.txt"));
+}
+
+#[test]
+fn pass_with_our_firmware() {
+    let known = [include_str!("known-failures.txt"), include_str!("known-failures-firmware.txt")].concat();
+    run_set("our firmware", &Roms::default(), &known);
+}

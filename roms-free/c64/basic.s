@@ -1,0 +1,106 @@
+; There is no BASIC. In its place are the ways back to it, which all end the program, and its printing routines.
+
+        .word basic_cold_start, basic_warm_start
+
+        .org $a437
+basic_error:
+        jmp idle
+
+        .org $a474
+basic_ready:
+        jmp idle
+
+        .org $a480
+        jmp idle
+basic_main_loop:
+        jmp idle
+
+        .org $a7ae
+basic_next_statement:
+        jmp idle
+
+        .org $aad7
+print_return:
+        lda #RETURN
+        jmp CHROUT
+
+; Prints the text at A (low) and Y (high), up to a zero or a quote.
+        .org $ab1e
+print_text:
+        sta TEXT_POINTER
+        sty TEXT_POINTER+1
+        ldy #0
+@next:  lda (TEXT_POINTER),y
+        beq @done
+        cmp #QUOTE
+        beq @done
+        jsr CHROUT
+        iny
+        bne @next
+@done:  rts
+
+        .org $ab3f
+print_space:
+        lda #SPACE
+        jmp CHROUT
+
+        .org $ab47
+        jmp CHROUT
+
+; Prints X (low) and A (high) in decimal.
+        .org $bdcd
+print_number:
+        sta NUMBER
+        stx NUMBER+1
+        lda #0
+        pha                     ; marks the end of the digits
+@divide:
+        ldx #16
+        lda #0
+@bit:   asl NUMBER+1
+        rol NUMBER
+        rol
+        cmp #10
+        bcc @less
+        sbc #10
+        inc NUMBER+1
+@less:  dex
+        bne @bit
+        ora #'0'
+        pha
+        lda NUMBER
+        ora NUMBER+1
+        bne @divide
+        pla
+@digit: jsr CHROUT
+        pla
+        bne @digit
+        rts
+
+; The loader starts a program when the CPU first comes here, and the program has ended when it comes here again.
+        .org $e147
+idle:   jmp idle
+
+        .org $e37b
+basic_warm_start:
+        jmp idle
+
+        .org $e394
+basic_cold_start:
+        jsr init_basic_vectors
+        jmp idle
+
+        .org $e3bf
+init_basic_memory:
+        rts
+
+        .org $e447
+default_basic_vectors:
+        .word basic_error, basic_main_loop, idle, idle, basic_next_statement, idle
+init_basic_vectors:
+        ldx #11
+@next:  lda default_basic_vectors,x
+        sta BASIC_VECTORS,x
+        dex
+        bpl @next
+        rts

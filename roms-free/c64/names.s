@@ -1,0 +1,118 @@
+; Petri's firmware for the Commodore 64: the KERNAL's documented calls, and the internal routines that programs are
+; known to call, at their usual addresses. It is written from their documented behaviour.
+;
+; The files are assembled in the order of their addresses. The room between routines is left as BRK, so that a call
+; to something that is not here is reported. Only the KERNAL's own variables are used.
+
+; Zero page
+PORT_DIRECTION = $00
+PORT = $01
+TEXT_POINTER = $22          ; BASIC's; used only by the routines in its place
+NUMBER = $62                ; likewise, high byte first
+STATUS = $90
+STOP_ROW = $91              ; the row of the key matrix that has RUN/STOP
+OPEN_FILES = $98
+INPUT_DEVICE = $99
+OUTPUT_DEVICE = $9a
+MESSAGE_MODE = $9d
+JIFFIES = $a0               ; three bytes, high first
+SOURCE = $ac                ; the line that a scroll copies
+SOURCE_COLOUR = $ae
+NAME_LENGTH = $b7
+FILE_NUMBER = $b8
+SECONDARY = $b9
+DEVICE = $ba
+NAME = $bb
+VECTOR_POINTER = $c3
+LAST_KEY = $c5
+KEYS_WAITING = $c6
+REVERSE = $c7
+INPUT_LEFT = $c8            ; characters of the entered line that CHRIN has yet to hand out
+INPUT_ROW = $c9             ; where the cursor was when input began
+INPUT_COLUMN = $ca
+KEY = $cb                   ; the key that is down, or NO_KEY
+CURSOR_OFF = $cc
+BLINK_TIMER = $cd
+UNDER_CURSOR = $ce
+CURSOR_LIT = $cf
+LINE_ENTERED = $d0
+LINE = $d1                  ; the cursor's line in screen memory
+COLUMN = $d3
+IN_QUOTES = $d4
+LAST_COLUMN = $d5
+ROW = $d6
+CHARACTER = $d7
+INSERTS = $d8
+LINE_PAGES = $d9            ; the high byte of each line, with bit 7 set
+LINE_COLOUR = $f3           ; the cursor's line in colour RAM
+KEY_TABLE = $f5
+
+; Pages 2 and 3
+FILE_NUMBERS = $0259
+FILE_DEVICES = $0263
+FILE_SECONDARIES = $026d
+KEY_BUFFER = $0277
+MEMORY_BOTTOM = $0281
+MEMORY_TOP = $0283
+TIMEOUT = $0285
+COLOUR = $0286
+COLOUR_UNDER_CURSOR = $0287
+SCREEN_PAGE = $0288
+KEY_BUFFER_SIZE = $0289
+REPEAT_MODE = $028a         ; bit 7: all keys repeat; bit 6: none does
+REPEAT_TIMER = $028b
+REPEAT_DELAY = $028c
+MODIFIERS = $028d
+LAST_MODIFIERS = $028e
+DECODE_VECTOR = $028f
+CASE_LOCKED = $0291
+IS_PAL = $02a6
+BASIC_VECTORS = $0300
+IRQ_VECTOR = $0314
+BRK_VECTOR = $0316
+NMI_VECTOR = $0318
+OPEN_VECTOR = $031a
+CLOSE_VECTOR = $031c
+CHKIN_VECTOR = $031e
+CHKOUT_VECTOR = $0320
+CLRCHN_VECTOR = $0322
+CHRIN_VECTOR = $0324
+CHROUT_VECTOR = $0326
+STOP_VECTOR = $0328
+GETIN_VECTOR = $032a
+CLALL_VECTOR = $032c
+LOAD_VECTOR = $0330
+SAVE_VECTOR = $0332
+
+; Chips
+CARTRIDGE = $8000           ; its cold start, its warm start, its signature
+VIC = $d000
+VIC_CONTROL = $d011
+VIC_RASTER = $d012
+VIC_MEMORY = $d018
+SID_VOLUME = $d418
+COLOUR_RAM = $d800
+CIA1 = $dc00
+CIA2 = $dd00
+PORT_A = 0
+PORT_B = 1
+DIRECTION_A = 2
+DIRECTION_B = 3
+TIMER_A = 4
+INTERRUPTS = 13
+CONTROL_A = 14
+CONTROL_B = 15
+
+; Values
+COLUMNS = 40
+ROWS = 25
+KEYBOARD = 0
+SCREEN = 3
+NO_KEY = 64
+SHIFT = 1
+COMMODORE = 2
+CONTROL = 4
+LOWER_CASE = 2              ; the bit of VIC_MEMORY
+RETURN = 13
+QUOTE = 34
+SPACE = 32
