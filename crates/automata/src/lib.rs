@@ -1,0 +1,13 @@
+//! The rules of the three games. They are compiled into the guests, and tested on the host.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod adder;
+pub mod killer;
+pub mod life;
+pub mod line;
+pub mod random;
+pub mod settings;
+
+pub use adder::Word;
