@@ -34,6 +34,10 @@ impl Inspect for C64 {
         self.bus.vic.beam(self.bus.clock)
     }
 
+    fn screen_text(&self) -> Option<String> {
+        Some(self.text())
+    }
+
     fn chips(&self) -> Vec<(&'static str, String)> {
         let bus = &self.bus;
         let [direction, data] = [0, 1].map(|address| bus.port.read(address, bus.clock));

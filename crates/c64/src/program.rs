@@ -78,6 +78,11 @@ impl Program {
         }
     }
 
+    /// Whether it starts with a BASIC line that calls machine code.
+    pub fn has_sys_line(&self) -> bool {
+        matches!(self.0, Kind::Loaded { start: Start::Run { sys: Some(_) }, .. })
+    }
+
     /// The address of its first instruction, where the file tells.
     pub fn entry(&self) -> Option<u16> {
         match self.0 {

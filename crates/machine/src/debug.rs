@@ -22,6 +22,11 @@ pub trait Inspect {
     /// Where the video beam is.
     fn beam(&self) -> Beam;
 
+    /// The lines of the text screen, on a machine that has one.
+    fn screen_text(&self) -> Option<String> {
+        None
+    }
+
     /// Each chip's name, with its state in a few lines of text.
     fn chips(&self) -> Vec<(&'static str, String)>;
 

@@ -1,0 +1,41 @@
+//! Where a guest is, in words: for crash reports and the debugger.
+
+use petri_machine::{Crash, Machine};
+
+use crate::listing;
+use crate::program::Program;
+
+const INSTRUCTIONS_SHOWN: usize = 8;
+
+/// An address, and the function that it lies in.
+pub(crate) fn place(program: &Program, address: u32) -> String {
+    let name = program.symbols.describe(address).map(|name| format!(" in {name}")).unwrap_or_default();
+    program.computer().address(address) + &name
+}
+
+pub(crate) fn registers(machine: &dyn Machine) -> String {
+    let registers = machine.registers();
+    let shown = registers.iter().map(|it| format!("{}=${:02$X}", it.name, it.value, 2 * usize::from(it.bytes)));
+    shown.collect::<Vec<_>>().chunks(8).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
+}
+
+/// The last instructions run, each with the function that it lies in.
+pub(crate) fn history(machine: &dyn Machine, program: &Program, count: usize) -> Vec<String> {
+    let recent = machine.recent_instructions();
+    let line = |&address: &u32| {
+        let name = program.symbols.describe(address).unwrap_or_default();
+        format!("{:<64} {name}", listing::line_in_memory(machine, program, address)).trim_end().to_owned()
+    };
+    recent[recent.len().saturating_sub(count)..].iter().map(line).collect()
+}
+
+pub(crate) fn report(crash: &Crash, machine: &dyn Machine, program: &Program) -> String {
+    format!(
+        "the guest crashed in frame {}: {}, at {}\nlast instructions:\n{}\n{}",
+        machine.stats().frames,
+        crash.cause,
+        place(program, crash.pc),
+        history(machine, program, INSTRUCTIONS_SHOWN).join("\n"),
+        registers(machine),
+    )
+}

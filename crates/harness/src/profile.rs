@@ -1,0 +1,51 @@
+//! Cycles per function.
+
+use std::collections::{BTreeMap, HashMap};
+
+use petri_machine::Machine;
+
+use crate::program::Program;
+use crate::symbols::{Symbol, Symbols};
+
+/// The cycles spent on the instruction at each address.
+#[derive(Default)]
+pub(crate) struct Profile(HashMap<u32, u64>);
+
+/// Whether an instruction calls a subroutine.
+pub(crate) fn is_call(instruction: &str) -> bool {
+    instruction.starts_with("jsr") || instruction.starts_with("bsr")
+}
+
+impl Profile {
+    pub fn add(&mut self, address: u32, cycles: u64) {
+        *self.0.entry(address).or_default() += cycles;
+    }
+
+    /// Code without symbols is divided at the subroutines that were called.
+    fn subroutines(&self, machine: &dyn Machine, program: &Program) -> Symbols {
+        let calls = self.0.keys().map(|&address| machine.disassemble(address)).filter(|it| is_call(&it.text));
+        Symbols::new(calls.filter_map(|call| call.target).map(|address| Symbol {
+            name: format!("subroutine at {}", program.computer().address(address)),
+            address,
+            size: 0,
+            is_data: false,
+        }))
+    }
+
+    pub fn table(&self, machine: &dyn Machine, program: &Program) -> String {
+        let subroutines = self.subroutines(machine, program);
+        let mut functions = BTreeMap::<String, u64>::new();
+        for (&address, cycles) in &self.0 {
+            let symbol = program.symbols.containing(address).or_else(|| subroutines.containing(address));
+            let page = || format!("code from {}", program.computer().address(address & !0xff));
+            *functions.entry(symbol.map_or_else(page, |symbol| symbol.name.clone())).or_default() += cycles;
+        }
+        let total: u64 = functions.values().sum();
+        let mut rows: Vec<_> = functions.into_iter().collect();
+        rows.sort_by_key(|&(_, cycles)| std::cmp::Reverse(cycles));
+        let row = |(name, cycles): (String, u64)| {
+            format!("{cycles:>12} {:>6.1}%  {name}\n", 100.0 * cycles as f64 / total.max(1) as f64)
+        };
+        format!("{:>12} {:>7}  function\n", "cycles", "share") + &rows.into_iter().map(row).collect::<String>()
+    }
+}

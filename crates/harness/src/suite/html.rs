@@ -1,0 +1,49 @@
+//! Failures as one HTML file that needs no other.
+
+use base64::Engine;
+
+use super::{Outcome, escape_markup};
+use crate::golden::Evidence;
+use crate::player::Failure;
+
+const PAGE: &str = include_str!("report.html");
+
+fn image(png: &[u8], title: &str) -> String {
+    let data = base64::engine::general_purpose::STANDARD.encode(png);
+    format!(r#"<img class="{title}" alt="{title}" src="data:image/png;base64,{data}">"#)
+}
+
+fn figure(png: &[u8], title: &str) -> String {
+    format!("<figure><figcaption>{title}</figcaption>{}</figure>\n", image(png, title))
+}
+
+fn pictures(Evidence { actual, against }: &Evidence) -> String {
+    let Some([expected, difference]) = against else { return figure(actual, "actual") };
+    format!(
+        "<div class=\"side-by-side\">\n{}{}{}</div>\n\
+         <figure class=\"slider\"><figcaption>expected on the left, actual on the right</figcaption>\
+         <div class=\"stack\">{}{}</div>\
+         <input type=\"range\" min=\"0\" max=\"100\" step=\"0.1\" value=\"50\" aria-label=\"where the pictures meet\">\
+         </figure>\n",
+        figure(expected, "expected"),
+        figure(actual, "actual"),
+        figure(difference, "difference"),
+        image(expected, "expected"),
+        image(actual, "actual"),
+    )
+}
+
+fn failure(failure: &Failure) -> String {
+    let pictures = failure.frames.as_ref().map(|(_, evidence)| pictures(evidence)).unwrap_or_default();
+    format!("<pre>{}</pre>\n{pictures}", escape_markup(&failure.error.to_string()))
+}
+
+pub fn html_report(outcomes: &[Outcome]) -> String {
+    let failed: Vec<_> = outcomes.iter().filter(|outcome| !outcome.passed()).collect();
+    let section = |outcome: &&Outcome| {
+        let failures: String = outcome.failures.iter().map(failure).collect();
+        format!("<section>\n<h2>{}</h2>\n{failures}</section>\n", escape_markup(&outcome.name()))
+    };
+    let heading = format!("<h1>{} passed, {} failed</h1>\n", outcomes.len() - failed.len(), failed.len());
+    PAGE.replacen("<!-- results -->", &(heading + &failed.iter().map(section).collect::<String>()), 1)
+}

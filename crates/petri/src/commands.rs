@@ -1,0 +1,120 @@
+//! `petri`'s commands.
+
+use std::path::{Path, PathBuf};
+
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+use petri_harness::internal::{Difference, NO_END_FRAMES, Picture, write, write_listing};
+use petri_harness::{ErrorKind, Result};
+
+use crate::games::Game;
+use crate::options::{Hardware, RunOptions, WINDOW_KEYS};
+use crate::target::{ProgramFile, Target};
+use crate::terminal::{print, print_verdict};
+use crate::test::Test;
+use crate::{debug, run};
+
+/// Builds, runs, tests and debugs programs for the Atari ST and the Commodore 64
+#[derive(Parser, Debug)]
+#[command(
+    name = "petri",
+    version,
+    propagate_version = true,
+    after_help = "Examples:
+  petri new hello --machine c64
+  petri run hello
+  petri run game.prg --headless --frames 100 --screenshot game.png
+  petri test
+
+Exit status: 0 success; 1 a comparison failed; 2 bad usage or input; 3 the guest crashed or ran out of frames.
+A guest that exits passes on its own status."
+)]
+pub enum Petri {
+    /// Run a program, in a window or headless
+    #[command(after_help = format!("Examples:
+  petri run game.prg
+  petri run hello.rs --machine st --headless
+  petri run game.prg --headless --script win.txt --screenshot won.png
+  petri run --kernal kernal.bin --basic basic.bin --chargen chargen.bin
+
+{WINDOW_KEYS}"))]
+    Run {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        options: RunOptions,
+    },
+    /// Run scenarios, and compare their frames with golden ones
+    #[command(after_help = "Examples:
+  petri test
+  petri test tests/title.petri --bless
+  petri test tests --filter menu --shard 1/4 --junit results.xml")]
+    Test(Test),
+    /// Compare two pictures by colour index
+    #[command(after_help = "Examples:\n  petri compare golden.png shot.png --diff diff.png")]
+    Compare {
+        /// The golden frame
+        expected: PathBuf,
+        /// The picture to check
+        actual: PathBuf,
+        /// If they differ, write a picture that shows where
+        #[arg(long, value_name = "FILE")]
+        diff: Option<PathBuf>,
+    },
+    /// List a program's instructions, with its symbols
+    #[command(after_help = "Examples:\n  petri disasm game.elf\n  petri disasm game.prg --symbols game.lbl")]
+    Disasm(ProgramFile),
+    /// Step through a program, from a terminal or a pipe
+    #[command(after_help = r"Examples:
+  petri debug game.rs --machine c64
+  printf 'break main\ncontinue\nregisters\n' | petri debug game.elf
+
+`help` in the debugger lists its commands.")]
+    Debug {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        hardware: Hardware,
+    },
+    /// Print a shell's completions for petri and the four games
+    #[command(after_help = "Examples:\n  source <(petri completions bash)\n  petri completions fish | source")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+impl Petri {
+    /// Gives the exit status.
+    pub fn execute(self) -> anyhow::Result<u8> {
+        Ok(match self {
+            Self::Run { target, options } => {
+                let start = || target.start(&options.hardware, options.headless || options.is_scripted());
+                run::run(start, &options, NO_END_FRAMES)?
+            }
+            Self::Test(test) => test.execute()?,
+            Self::Compare { expected, actual, diff } => compare(&expected, &actual, diff.as_deref())?,
+            Self::Disasm(file) => write_listing(&file.load()?, |text| print(text)).map(|()| 0)?,
+            Self::Debug { target, hardware } => debug::debug(target.start(&hardware, true)?)?,
+            Self::Completions { shell } => print(completions(shell)).map(|()| 0)?,
+        })
+    }
+}
+
+fn compare(expected: &Path, actual: &Path, diff: Option<&Path>) -> Result<u8> {
+    let Some(difference) = Difference::between(&Picture::read(expected)?, &Picture::read(actual)?) else {
+        return print_verdict("the pictures match").map(|()| 0);
+    };
+    print_verdict(&difference)?;
+    diff.map_or(Ok(()), |path| write(path, &difference.picture.encode()))?;
+    Ok(ErrorKind::Mismatch.status())
+}
+
+fn completions(shell: Shell) -> Vec<u8> {
+    let mut text = Vec::new();
+    for mut command in [Petri::command()].into_iter().chain(Game::command().get_subcommands().cloned()) {
+        let name = command.get_name().to_owned();
+        clap_complete::generate(shell, &mut command, name, &mut text);
+    }
+    text
+}

@@ -1,0 +1,85 @@
+//! A run from start to end: headless or in the window, played by a script or a person.
+
+use petri_harness::internal::{Goldens, Player, Recorder, Script, Session, Video, encode_frame, write};
+use petri_harness::{ErrorKind, Result};
+
+use crate::options::RunOptions;
+use crate::terminal::{GuestOutput, note};
+use crate::window::Window;
+
+/// Gives the exit status. `patience` is how many frames a headless run may take that names no end.
+pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patience: u64) -> anyhow::Result<u8> {
+    let script = options.script.as_deref().map(Script::read).transpose()?;
+    let mut session = start()?;
+    session.admit(Box::new(GuestOutput));
+    if let Some(path) = &options.video {
+        session.admit(Box::new(Video::create(path, session.machine())?));
+    }
+    if options.profile {
+        session.start_profile();
+    }
+    let window = (!options.headless).then(|| Window::open(&session, options.scale, options.fast)).transpose()?;
+
+    let mut player = Player::new(Goldens::Check);
+    let result = match (script, window) {
+        (Some(script), window) => {
+            window.into_iter().for_each(|window| session.admit(Box::new(window)));
+            session.frame_limit = options.frames.unwrap_or(u64::MAX);
+            player.play(&script, &mut session)
+        }
+        (None, Some(window)) => play_in_window(window, &mut session, options),
+        (None, None) => {
+            session.frame_limit = options.frames.unwrap_or(patience);
+            session.run_to_end(options.frames)
+        }
+    };
+    player.mismatches().for_each(|mismatch| note(format!("error: {mismatch}")));
+
+    // What was asked for is written however the run ended: a crash is when a screenshot is wanted most.
+    let written = write_results(&mut session, options);
+    match (result.or_else(|error| if error.kind() == ErrorKind::Closed { Ok(()) } else { Err(error) }), written) {
+        (Err(error), Err(also)) => {
+            note(format!("error: {also}"));
+            Err(error.into())
+        }
+        (Err(error), _) | (_, Err(error)) => Err(error.into()),
+        _ if player.mismatches().next().is_some() => Ok(ErrorKind::Mismatch.status()),
+        _ => Ok(session.exit_status().unwrap_or(0)),
+    }
+}
+
+fn play_in_window(mut window: Window, session: &mut Session, options: &RunOptions) -> Result<()> {
+    let command_line: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let create = |path| Recorder::create(path, &command_line.join(" "));
+    let mut recorder = options.record.as_deref().map(create).transpose()?;
+    let mut play = || {
+        while session.exit_status().is_none() && options.frames.is_none_or(|frames| session.stats().frames < frames) {
+            for action in window.take_actions() {
+                recorder.iter_mut().for_each(|recorder| recorder.note(session.stats().frames, action));
+                session.act(action)?;
+            }
+            session.run_frame()?;
+            window.present(session.machine())?;
+        }
+        Ok(())
+    };
+    let result: Result<()> = play();
+    // The frame in which the guest exited or crashed is not complete, but the replay has to run it.
+    let unfinished = session.exit_status().is_some() || result.as_ref().is_err_and(|it| it.kind() == ErrorKind::Guest);
+    recorder.map_or(Ok(()), |recorder| recorder.finish(session.stats().frames + u64::from(unfinished)))?;
+    result
+}
+
+fn write_results(session: &mut Session, options: &RunOptions) -> Result<()> {
+    if let Some(table) = session.profile() {
+        note(table.trim_end());
+    }
+    if options.stats {
+        let stats = session.stats();
+        note(format!("frames: {}\ncycles: {}\nstalled: {}", stats.frames, stats.cycles, stats.stalled));
+    }
+    let machine = session.machine();
+    let screenshot =
+        options.screenshot.as_ref().map(|path| write(path, &encode_frame(machine.frame(), machine.palette())));
+    session.dismiss().and(screenshot.unwrap_or(Ok(())))
+}

@@ -1,0 +1,154 @@
+//! `petri test`: runs scenarios, and reports to the terminal, to CI and in files.
+
+use std::any::TypeId;
+use std::convert::Infallible;
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser};
+use indicatif::{ProgressBar, ProgressStyle};
+use petri_games::Run;
+use petri_harness::internal::{
+    Goldens, Launcher, Outcome, Session, Shard, Suite, annotations, html_report, junit_report, write,
+};
+use petri_harness::{ErrorKind, Result};
+
+use crate::games::Game;
+use crate::options::RunOptions;
+use crate::target::Target;
+use crate::terminal::{note, print_verdict};
+
+const DEFAULT_REPORT: &str = "petri-report.html";
+
+#[derive(Args, Debug)]
+pub struct Test {
+    /// Scenarios (*.petri), or folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Only the scenarios whose path contains this
+    #[arg(long, short, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Only every Mth scenario, from the Nth
+    #[arg(long, value_name = "N/M")]
+    shard: Option<Shard>,
+    /// Write the golden frames that are missing or differ
+    #[arg(long)]
+    bless: bool,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write the HTML report here [default: petri-report.html, if anything fails]
+    #[arg(long, value_name = "FILE", alias = "html")]
+    report: Option<PathBuf>,
+    /// Run N scenarios at a time [default: one per core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+}
+
+impl Test {
+    pub fn execute(&self) -> Result<u8> {
+        let suite = Suite::find(&self.paths, self.filter.as_deref(), self.shard)?;
+        let progress = ProgressBar::new(suite.selected.len() as u64);
+        if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}") {
+            progress.set_style(style);
+        }
+        let mode = if self.bless { Goldens::Bless } else { Goldens::Check };
+        let outcomes = suite.run(&RunCommand, mode, self.jobs.map_or(0, usize::from), |outcome| {
+            progress.set_message(outcome.path.display().to_string());
+            progress.inc(1);
+        });
+        progress.finish_and_clear();
+        let outcomes = outcomes?;
+
+        outcomes.iter().try_for_each(print_outcome)?;
+        for path in suite.unused_goldens() {
+            print_verdict(format!("unused golden frame: {}", path.display()))?;
+        }
+        let failed = outcomes.iter().filter(|outcome| !outcome.passed()).count();
+        if failed > 0 && std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+            print_verdict(annotations(&outcomes).trim_end())?;
+        }
+        print_verdict(format!("{} passed, {failed} failed", outcomes.len() - failed))?;
+        self.write_reports(&outcomes, failed > 0)?;
+
+        // A scenario that could not be run says the least about the guest, so that is mended first.
+        let met = |kind: &ErrorKind| outcomes.iter().flat_map(Outcome::errors).any(|error| error.kind() == *kind);
+        Ok([ErrorKind::Input, ErrorKind::Mismatch, ErrorKind::Guest].into_iter().find(met).map_or(0, ErrorKind::status))
+    }
+
+    fn write_reports(&self, outcomes: &[Outcome], failed: bool) -> Result<()> {
+        if let Some(path) = &self.junit {
+            write(path, junit_report(outcomes).as_bytes())?;
+        }
+        let path = self.report.as_deref().unwrap_or(Path::new(DEFAULT_REPORT));
+        // A report that an earlier run left must not go on showing its failures.
+        if failed || self.report.is_some() || path.exists() {
+            match write(path, html_report(outcomes).as_bytes()) {
+                Ok(()) => note(format!("report: {}", path.display())),
+                Err(error) if self.report.is_none() => note(format!("warning: {error}")),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn print_outcome(outcome: &Outcome) -> Result<()> {
+    let mut text = format!("{} {}", if outcome.passed() { "ok  " } else { "FAIL" }, outcome.path.display());
+    let blessed = outcome.blessed.iter().map(|path| format!("blessed {}", path.display()));
+    for detail in blessed.chain(outcome.errors().map(ToString::to_string)) {
+        text += &format!("\n     {}", detail.replace('\n', "\n       "));
+    }
+    print_verdict(text)
+}
+
+/// A scenario's `run` command, which takes what `petri run` or a launcher takes.
+struct RunCommand;
+
+#[derive(Parser)]
+#[command(name = "run", no_binary_name = true)]
+struct RunProgram {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+/// Parses a command line whose paths are relative to a folder.
+fn parse_in<T: CommandFactory + FromArgMatches>(folder: &Path, words: &[String]) -> Result<T> {
+    let rebase = |argument: Arg| {
+        let folder = folder.to_owned();
+        let is_path = argument.get_value_parser().type_id() == TypeId::of::<PathBuf>();
+        if is_path { argument.value_parser(move |name: &str| Ok::<_, Infallible>(folder.join(name))) } else { argument }
+    };
+    let command = T::command().mut_args(rebase).mut_subcommands(|game| game.mut_args(rebase));
+    command.try_get_matches_from(words).and_then(|matches| T::from_arg_matches(&matches)).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.lines().map(str::trim).take_while(|line| !line.starts_with(['U', 'F']));
+        ErrorKind::Input.because(cause.collect::<Vec<_>>().join(" ").trim_start_matches("error: ").trim())
+    })
+}
+
+/// The frames that the options ask for. Options that have no place in a scenario are refused.
+fn frames(options: &RunOptions) -> Result<Option<u64>> {
+    let files = [&options.script, &options.screenshot, &options.record, &options.video];
+    if files.iter().any(|file| file.is_some()) || options.stats || options.profile {
+        let cause = "a scenario's `run` takes none of --script, --screenshot, --record, --video, --stats and --profile";
+        return Err(ErrorKind::Input.because(cause));
+    }
+    Ok(options.frames)
+}
+
+impl Launcher for RunCommand {
+    fn launch(&self, words: &[String], folder: &Path, scripted: bool) -> Result<(Session, Option<u64>)> {
+        let mut words = words.to_vec();
+        let name = words[0].to_lowercase();
+        if Game::command().find_subcommand(&name).is_some() {
+            words[0] = name;
+            let game: Game = parse_in(folder, &words)?;
+            Ok((game.start(Run { headless: true, scripted })?, frames(game.options())?))
+        } else {
+            let RunProgram { target, options } = parse_in(folder, &words)?;
+            Ok((target.start(&options.hardware, true)?, frames(&options)?))
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The window: shows frames at the machine's own rate, and collects what the player does.
+
+mod canvas;
+mod keyboard;
+mod mouse;
+mod queue;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use minifb::{ScaleMode, WindowOptions};
+use petri_harness::internal::{
+    Action, Audience, Computer, START_UP_FRAMES, Session, encode_frame, is_interrupted, write,
+};
+use petri_harness::{ErrorKind, Result};
+use petri_machine::Machine;
+
+use crate::terminal::note;
+use canvas::{Canvas, Layout};
+use keyboard::{Keyboard, Request};
+use mouse::Mouse;
+use queue::Queue;
+
+/// minifb forgets a click that begins and ends between two updates, so they come this often.
+const POLL: Duration = Duration::from_millis(2);
+/// minifb does not tell when the window has been uncovered, so even a still picture is sent again this often.
+const REPAINT: Duration = Duration::from_millis(500);
+/// At full speed, frames that come quicker than this are not shown.
+const FAST_REFRESH: Duration = Duration::from_millis(20);
+/// After a longer hold-up than this, the guest goes on from now rather than racing to catch up.
+const MAX_LAG: Duration = Duration::from_millis(100);
+
+pub struct Window {
+    window: minifb::Window,
+    name: String,
+    canvas: Canvas,
+    keyboard: Keyboard,
+    mouse: Option<Mouse>,
+    queue: Queue,
+    next_frame: Instant,
+    last_poll: Instant,
+    last_paint: Instant,
+    focused: bool,
+    paused: bool,
+    fast: bool,
+}
+
+impl Window {
+    pub fn open(session: &Session, scale: u8, fast: bool) -> Result<Self> {
+        let (frame, program) = (session.machine().frame(), session.program());
+        let name = program.name().file_name().unwrap_or("petri".as_ref()).to_string_lossy().into_owned();
+        let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
+        let (width, height) = (frame.width * usize::from(scale), frame.height * usize::from(scale));
+        let mut window = minifb::Window::new(&name, width, height, options).map_err(|error| {
+            ErrorKind::Input.because(format!("cannot open a window ({error:?}); without a display, add --headless"))
+        })?;
+        window.set_target_fps(0);
+        let (computer, now) = (program.computer(), Instant::now());
+        let mut this = Self {
+            keyboard: Keyboard::attach(&mut window, computer),
+            mouse: (computer == Computer::St).then(Mouse::default),
+            window,
+            name,
+            canvas: Canvas::default(),
+            queue: Queue::default(),
+            next_frame: now,
+            last_poll: now,
+            last_paint: now,
+            focused: false,
+            paused: false,
+            fast,
+        };
+        this.set_title();
+        Ok(this)
+    }
+
+    /// What the player has done, for the coming frame.
+    pub fn take_actions(&mut self) -> Vec<Action> {
+        self.queue.take()
+    }
+
+    /// Shows the machine's last frame, and listens to the player until the next one is due.
+    pub fn present(&mut self, machine: &dyn Machine) -> Result<()> {
+        let now = Instant::now();
+        if self.fast && !self.paused && now < self.last_poll + POLL {
+            return Ok(());
+        }
+        let period = Duration::from_secs_f64(if self.fast { 0.0 } else { 1.0 / machine.frame_rate() });
+        self.next_frame = if now > self.next_frame + MAX_LAG { now } else { self.next_frame } + period;
+        let mut is_new = !self.fast || self.paused || now >= self.last_paint + FAST_REFRESH;
+        loop {
+            let steps = self.poll(machine, std::mem::take(&mut is_new))?;
+            let left = self.next_frame.saturating_duration_since(Instant::now());
+            if steps || is_interrupted() || left.is_zero() && !self.paused {
+                return Ok(());
+            }
+            std::thread::sleep(if self.paused { POLL } else { left.min(POLL) });
+        }
+    }
+
+    /// Tells whether the player asks for one frame.
+    fn poll(&mut self, machine: &dyn Machine, has_new_frame: bool) -> Result<bool> {
+        let layout = Layout::new(machine.frame(), self.window.get_size());
+        self.last_poll = Instant::now();
+        let is_stale = self.last_poll >= self.last_paint + REPAINT;
+        let has_changed = (has_new_frame || is_stale) && self.canvas.draw(machine.frame(), machine.palette(), layout);
+        if has_changed || is_stale {
+            self.last_paint = self.last_poll;
+            let (width, height) = layout.window_size();
+            let painted = self.window.update_with_buffer(&self.canvas.pixels, width, height);
+            painted.map_err(|error| ErrorKind::Input.because(format!("cannot draw in the window: {error:?}")))?;
+        } else {
+            self.window.update();
+        }
+        if let Some(mouse) = self.mouse.as_mut().filter(|_| machine.stats().frames >= START_UP_FRAMES) {
+            mouse.poll(&self.window, layout, &mut self.queue);
+        }
+        let mut requests = self.keyboard.poll(&mut self.queue);
+        if std::mem::replace(&mut self.focused, self.window.is_active()) && !self.focused {
+            self.keyboard.release_all(&mut self.queue);
+        }
+        requests.extend((!self.window.is_open()).then_some(Request::Quit));
+        requests.into_iter().try_fold(false, |steps, request| Ok(self.obey(request, machine)? || steps))
+    }
+
+    fn obey(&mut self, request: Request, machine: &dyn Machine) -> Result<bool> {
+        let steps = matches!(request, Request::Step) && self.paused;
+        match request {
+            Request::Pause => self.paused = !self.paused,
+            Request::Step => self.paused = true,
+            Request::Fast => self.fast = !self.fast,
+            Request::Screenshot => self.save_screenshot(machine),
+            Request::Reset => {
+                self.queue.push(Action::Reset);
+                self.mouse.iter_mut().for_each(|mouse| *mouse = Mouse::default());
+            }
+            Request::Quit => return Err(ErrorKind::Closed.because("the window was closed")),
+        }
+        self.set_title();
+        Ok(steps)
+    }
+
+    fn set_title(&mut self) {
+        let state = match (self.paused, self.fast) {
+            (true, _) => "paused: F9 goes on, F10 steps",
+            (_, true) => "fast: F11 slows down",
+            _ => "F9 pause, F11 fast, F12 screenshot",
+        };
+        self.window.set_title(&format!("{} - {state}, Ctrl+Q quit", self.name));
+    }
+
+    /// Saves under the first free name. A failure is no reason to end the game.
+    fn save_screenshot(&self, machine: &dyn Machine) {
+        let stem = self.name.split('.').next().unwrap_or_default();
+        let path = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.png"))).find(|path| !path.exists());
+        let path = path.unwrap_or_default();
+        match write(&path, &encode_frame(machine.frame(), machine.palette())) {
+            Ok(()) => note(format!("screenshot: {}", path.display())),
+            Err(error) => note(format!("warning: {error}")),
+        }
+    }
+}
+
+/// While a script plays, the player only watches.
+impl Audience for Window {
+    fn see(&mut self, machine: &dyn Machine) -> Result<()> {
+        self.queue = Queue::default();
+        self.present(machine)
+    }
+}

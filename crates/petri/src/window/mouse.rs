@@ -1,0 +1,35 @@
+//! The host's mouse as the ST's.
+
+use minifb::{MouseButton, MouseMode};
+use petri_harness::internal::Action;
+use petri_machine::{Button, Input};
+
+use super::canvas::Layout;
+use super::queue::Queue;
+
+const BUTTONS: [(MouseButton, Button); 2] = [(MouseButton::Left, Button::Left), (MouseButton::Right, Button::Right)];
+
+#[derive(Default)]
+pub struct Mouse {
+    /// The pixel that the guest was last sent to, while the mouse is in the window.
+    place: Option<(i32, i32)>,
+    down: [bool; 2],
+}
+
+impl Mouse {
+    /// Queues what has changed since the last call.
+    pub fn poll(&mut self, window: &minifb::Window, layout: Layout, queue: &mut Queue) {
+        // A drag goes on outside the window.
+        let mode = if self.down.contains(&true) { MouseMode::Clamp } else { MouseMode::Discard };
+        let place = window.get_unscaled_mouse_pos(mode).map(|(x, y)| layout.pixel_at(x, y));
+        if place != std::mem::replace(&mut self.place, place) {
+            queue.push(place.map_or(Action::Leave, |(x, y)| Action::Point(x, y)));
+        }
+        for ((host, button), was_down) in BUTTONS.into_iter().zip(&mut self.down) {
+            let down = window.get_mouse_down(host);
+            if down != std::mem::replace(was_down, down) {
+                queue.push(Action::Input(Input::MouseButton { button, down }));
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The player's actions on their way to the guest, which gets them only between frames.
+//!
+//! A press and its release can both fall within one frame of the host. They are spaced out, in order, so that a guest
+//! which looks once a frame misses neither.
+
+use std::collections::VecDeque;
+
+use petri_harness::internal::Action;
+use petri_machine::Input;
+
+#[derive(Default)]
+pub struct Queue {
+    actions: VecDeque<Action>,
+    /// Frames for which the last action has yet to be left as it is.
+    hold: u8,
+}
+
+fn frames_to_hold(action: Action) -> u8 {
+    match action {
+        Action::Input(Input::Key { down: true, .. } | Input::Joystick(_)) => 2,
+        Action::Input(_) => 1,
+        _ => 0,
+    }
+}
+
+impl Queue {
+    pub fn push(&mut self, action: Action) {
+        // Only where the mouse ends up matters.
+        if let (Action::Point(..), Some(Action::Point(..))) = (action, self.actions.back()) {
+            self.actions.pop_back();
+        }
+        self.actions.push_back(action);
+    }
+
+    /// The actions for the coming frame.
+    pub fn take(&mut self) -> Vec<Action> {
+        self.hold = self.hold.saturating_sub(1);
+        let mut due = Vec::new();
+        while let Some(action) = self.actions.pop_front_if(|_| self.hold == 0) {
+            self.hold = frames_to_hold(action);
+            due.push(action);
+        }
+        due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use petri_machine::Button;
+
+    use super::*;
+
+    #[test]
+    fn a_click_within_one_frame_reaches_the_guest_in_two_at_its_own_place() {
+        let button = |down| Action::Input(Input::MouseButton { button: Button::Left, down });
+        let mut queue = Queue::default();
+        for action in [Action::Point(1, 1), Action::Point(2, 2), button(true), button(false), Action::Point(3, 3)] {
+            queue.push(action);
+        }
+        assert_eq!(queue.take(), [Action::Point(2, 2), button(true)]);
+        assert_eq!(queue.take(), [button(false)]);
+        assert_eq!(queue.take(), [Action::Point(3, 3)]);
+    }
+}
