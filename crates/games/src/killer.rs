@@ -3,9 +3,9 @@
 use clap::Args;
 use petri_automata::killer::{KILLER_START, Rule, SIDE, Settings, Square, Squares};
 
-use crate::{Error, Run, parse_seed, patch};
+use crate::{Error, Image, Run, image, parse_seed};
 
-const IMAGE: &[u8] = include_bytes!("../../../roms-free/images/killer.prg");
+const IMAGE: Image = image!("killer.prg");
 
 /// Killer's own options.
 #[derive(Args, Clone, Debug, Default)]
@@ -29,7 +29,7 @@ impl Killer {
             rule: self.rule.unwrap_or(Settings::DEFAULT.rule),
             cells: self.cells.unwrap_or(Settings::DEFAULT.cells),
         };
-        patch(IMAGE, &settings.encode())
+        IMAGE.patched(&settings.encode())
     }
 }
 

@@ -45,11 +45,30 @@ pub enum Error {
     NoSettings,
 }
 
-/// Replaces the block that starts with the same tag.
-fn patch(image: &[u8], block: &[u8]) -> Result<Vec<u8>, Error> {
-    let start = image.windows(block.len()).position(|old| old.starts_with(&block[..TAG_BYTES]));
-    let (before, rest) = image.split_at(start.ok_or(Error::NoSettings)?);
-    Ok([before, block, &rest[block.len()..]].concat())
+/// A game's built program.
+struct Image {
+    name: &'static str,
+    bytes: &'static [u8],
+}
+
+macro_rules! image {
+    ($name:literal) => {
+        $crate::Image { name: $name, bytes: include_bytes!(concat!("../../../roms-free/images/", $name)) }
+    };
+}
+use image;
+
+impl Image {
+    /// Replaces the block that starts with the same tag. `PETRI_IMAGES` names a folder of fresh builds to use instead.
+    fn patched(&self, block: &[u8]) -> Result<Vec<u8>, Error> {
+        let mut program = match std::env::var_os("PETRI_IMAGES").map(|folder| PathBuf::from(folder).join(self.name)) {
+            Some(path) => std::fs::read(&path).map_err(|cause| Error::Unreadable { path, cause })?,
+            None => self.bytes.to_vec(),
+        };
+        let start = program.windows(block.len()).position(|old| old.starts_with(&block[..TAG_BYTES]));
+        program[start.ok_or(Error::NoSettings)?..][..block.len()].copy_from_slice(block);
+        Ok(program)
+    }
 }
 
 /// Any whole number will do for a seed. The games take 32 bits.

@@ -8,10 +8,10 @@ use clap::Args;
 use petri_automata::life::{Rule, Settings, Size, View, Views};
 use petri_patterns::{FILE_LIMIT, Pattern, Universe, parse_rule};
 
-use crate::{Error, Run, parse_seed, patch};
+use crate::{Error, Image, Run, image, parse_seed};
 
-const ST_IMAGE: &[u8] = include_bytes!("../../../roms-free/images/life-st.prg");
-const C64_IMAGE: &[u8] = include_bytes!("../../../roms-free/images/life-c64.prg");
+const ST_IMAGE: Image = image!("life-st.prg");
+const C64_IMAGE: Image = image!("life-c64.prg");
 
 /// The machines that Life is built for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +70,7 @@ impl Life {
                 block[Settings::BYTES + y * size.width.div_ceil(8) + x / 8] |= 0x80 >> (x % 8);
             }
         }
-        patch(image, &block)
+        image.patched(&block)
     }
 
     fn read(&self, path: &Path, room: Size) -> Result<(Pattern, Option<Universe>), Error> {

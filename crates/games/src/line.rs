@@ -3,9 +3,9 @@
 use clap::Args;
 use petri_automata::line::{CELLS, Row, Rule, Settings};
 
-use crate::{Error, Run, parse_seed, patch};
+use crate::{Error, Image, Run, image, parse_seed};
 
-const IMAGE: &[u8] = include_bytes!("../../../roms-free/images/line.prg");
+const IMAGE: Image = image!("line.prg");
 
 /// A setting that the game can be left to draw.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ impl Line {
             wrap: self.wrap,
             colours: self.colours.unwrap_or(Settings::DEFAULT.colours),
         };
-        patch(IMAGE, &settings.encode())
+        IMAGE.patched(&settings.encode())
     }
 }
 

@@ -24,6 +24,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 pub use disassembler::disassemble;
+pub use ikbd::has_key;
 pub use loader::{LoadError, is_program, text_of};
 pub use machine::St;
 

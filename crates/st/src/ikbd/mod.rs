@@ -70,6 +70,11 @@ mod report {
     pub const JOYSTICK_0: u8 = 0xFE;
 }
 
+/// Whether the ST's keyboard can give this key.
+pub fn has_key(key: Key) -> bool {
+    keys::find(key).is_some()
+}
+
 pub struct Ikbd {
     inputs: VecDeque<Input>,
     output: VecDeque<u8>,
