@@ -29,6 +29,11 @@ pub struct Dma {
 }
 
 impl Dma {
+    /// Whether an access at an offset from `$FF8600` goes on to the controller, which is slower.
+    pub fn reaches_controller(offset: u32, write: bool) -> bool {
+        offset | 1 == DATA || offset | 1 == MODE && write
+    }
+
     pub fn interrupts(&self) -> bool {
         self.command_done
     }

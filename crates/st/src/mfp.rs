@@ -88,9 +88,15 @@ impl Timer {
         Some((self.remaining() * self.period()? - self.phase).div_ceil(MFP_HZ))
     }
 
+    /// The counter changes one cycle of the MFP before a time-out takes effect.
+    fn visible_counter(mut self) -> u8 {
+        self.count(self.period().is_some_and(|period| self.phase + CPU_HZ > period).into());
+        self.counter
+    }
+
     fn set_control(&mut self, control: u8) {
         if control != self.control {
-            (self.control, self.phase) = (control, 0);
+            (self.counter, self.control, self.phase) = (self.visible_counter(), control, 0);
         }
     }
 
@@ -191,7 +197,7 @@ impl Mfp {
             VECTOR => self.vector,
             TIMER_A_CONTROL | TIMER_B_CONTROL => self.timers[(register - TIMER_A_CONTROL) as usize].control,
             TIMER_CD_CONTROL => self.timers[2].control << 4 | self.timers[3].control,
-            TIMER_A_DATA..=TIMER_D_DATA => self.timers[(register - TIMER_A_DATA) as usize].counter,
+            TIMER_A_DATA..=TIMER_D_DATA => self.timers[(register - TIMER_A_DATA) as usize].visible_counter(),
             TRANSMITTER_STATUS => self.usart[(register - SYNC_CHARACTER) as usize] | TRANSMIT_BUFFER_EMPTY,
             SYNC_CHARACTER..=USART_DATA => self.usart[(register - SYNC_CHARACTER) as usize],
             _ => 0xFF,

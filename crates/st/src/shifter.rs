@@ -15,7 +15,7 @@ use std::fmt;
 
 use petri_machine::{Beam, Frame};
 
-use crate::clock::{Cycle, NEVER};
+use crate::clock::Cycle;
 
 const WIDTH: usize = 640;
 const HEIGHT: usize = 400;
@@ -32,7 +32,8 @@ const FETCH_START: Cycle = FIRST_LINE * LINE_CYCLES + 8;
 /// From an edge of display enable to the count of the MFP's Timer B.
 const TIMER_B_DELAY: Cycle = 24;
 const VBL_CYCLE: Cycle = 64;
-const HBL_CYCLE: Cycle = 220;
+const RELOAD_CYCLE: Cycle = VBL_CYCLE + 4;
+const HBL_CYCLE: Cycle = LINE_CYCLES;
 
 const BASE_HIGH: u32 = 0x01;
 const BASE_MIDDLE: u32 = 0x03;
@@ -80,12 +81,9 @@ impl Blank {
         Self { period, offset, raised: offset }
     }
 
-    pub fn is_pending(&self, now: Cycle) -> bool {
-        self.raised <= now
-    }
-
-    pub fn next_event(&self, now: Cycle) -> Cycle {
-        if self.is_pending(now) { NEVER } else { self.raised }
+    /// When the request began, or will.
+    pub fn raised(&self) -> Cycle {
+        self.raised
     }
 
     pub fn acknowledge(&mut self, now: Cycle) {
@@ -103,6 +101,8 @@ pub struct Shifter {
     frames: u64,
     /// The base address as it was when this frame began.
     origin: u32,
+    /// Where the counter stopped in the frame before.
+    last_end: u32,
     /// How much of `bits` is from this frame.
     fetched: usize,
     bits: Box<[u8; SCREEN_BYTES]>,
@@ -122,6 +122,7 @@ impl Shifter {
             resolution: 0,
             frames: 0,
             origin: 0,
+            last_end: 0,
             fetched: 0,
             bits: Box::new([0; SCREEN_BYTES]),
             shown: Box::new([0; SCREEN_BYTES]),
@@ -179,13 +180,15 @@ impl Shifter {
             }
         }
         self.frames += 1;
+        self.last_end = self.origin + SCREEN_BYTES as u32;
         self.origin = self.base;
         self.fetched = 0;
     }
 
     /// Reads a byte at an offset from `$FF8200`.
     pub fn read(&self, offset: u32, now: Cycle) -> u8 {
-        let counter = || self.origin + self.bytes_fetched(now) as u32;
+        let counter =
+            || if self.is_in_sync(now) { self.last_end } else { self.origin + self.bytes_fetched(now) as u32 };
         match offset {
             BASE_HIGH => (self.base >> 16) as u8,
             BASE_MIDDLE => (self.base >> 8) as u8,
@@ -215,10 +218,14 @@ impl Shifter {
             RESOLUTION => self.resolution = value & 3,
             _ => {}
         }
-        // The counter follows the base until the vertical sync ends.
-        if now < self.frames * FRAME_CYCLES + VBL_CYCLE {
+        if self.is_in_sync(now) {
             self.origin = self.base;
         }
+    }
+
+    /// Whether the counter has yet to be loaded for this frame.
+    fn is_in_sync(&self, now: Cycle) -> bool {
+        now < self.frames * FRAME_CYCLES + RELOAD_CYCLE
     }
 
     /// A word is fetched every four cycles while the display is enabled.

@@ -3,6 +3,7 @@
 use super::{ACCESS_CYCLES, ADDRESS_MASK, Bus, USER_RAM};
 use crate::clock::Cycle;
 use crate::cpu::{BusError, Width};
+use crate::dma::Dma;
 use crate::host::protocol;
 
 /// The first bytes of the address space are the ROM's.
@@ -10,10 +11,12 @@ pub const RESET_VECTOR_BYTES: usize = 8;
 
 const MFP_WAIT: Cycle = 4;
 const SOUND_WAIT: Cycle = 4;
+/// One wait lasts for this many accesses without a gap.
+const SOUND_BURST: u8 = 4;
 const DISK_WAIT: Cycle = 4;
 const ACIA_WAIT: Cycle = 6;
-/// The GLUE gives up on an access after this long.
-const TIME_OUT: Cycle = 64;
+/// What a bus error costs on Hatari. The GLUE's own time-out is said to be longer.
+const TIME_OUT: Cycle = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Device {
@@ -71,7 +74,7 @@ impl Bus {
                 self.bytes(Device::Rom, address, width)
             }
             Some(device) => {
-                self.begin_access(device);
+                self.begin_access(device, address, false);
                 let value = self.bytes(device, address, width);
                 self.note_read(device, address, width);
                 self.clock += ACCESS_CYCLES;
@@ -90,7 +93,7 @@ impl Bus {
             Some(Device::Ram) if let Some(place) = self.mmu.locate(address) => self.write_ram(place, width, value),
             Some(Device::Cartridge) => self.write_cartridge(address, width, value)?,
             Some(device) => {
-                self.begin_access(device);
+                self.begin_access(device, address, true);
                 // The CPU puts a byte on both halves of the bus, and the shifter's colours take both.
                 let [high, low] = if width == Width::Byte { [value as u8; 2] } else { value.to_be_bytes() };
                 if width == Width::Word || device == Device::Shifter {
@@ -114,17 +117,24 @@ impl Bus {
     }
 
     /// Waits for a chip, and brings it up to date.
-    fn begin_access(&mut self, device: Device) {
+    fn begin_access(&mut self, device: Device, address: u32, write: bool) {
         match device {
             Device::Ram | Device::Shifter => self.wait_for_slot(),
             Device::Mfp => self.stall(MFP_WAIT),
-            Device::Sound => self.stall(SOUND_WAIT),
-            Device::Dma => self.stall(DISK_WAIT),
-            Device::Acia => {
-                self.wait_for_e_clock();
-                self.stall(ACIA_WAIT);
+            Device::Sound => {
+                self.sound_burst = if self.clock == self.in_step { (self.sound_burst + 1) % SOUND_BURST } else { 0 };
+                self.stall(if self.sound_burst == 0 { SOUND_WAIT } else { 0 });
+                self.in_step = self.clock + ACCESS_CYCLES;
             }
-            Device::Rom | Device::Cartridge | Device::Mmu | Device::VideoTiming => {}
+            Device::Dma if Dma::reaches_controller(address & 0xFF, write) => self.stall(DISK_WAIT),
+            Device::Acia => {
+                if self.clock != self.in_step {
+                    self.wait_for_e_clock();
+                }
+                self.stall(ACIA_WAIT);
+                self.in_step = self.clock + ACCESS_CYCLES;
+            }
+            Device::Rom | Device::Cartridge | Device::Mmu | Device::VideoTiming | Device::Dma => {}
         }
         self.run_events(self.clock);
         if device == Device::Mfp {

@@ -30,8 +30,8 @@ const E_CLOCK_CYCLES: Cycle = 10;
 const HBL_LEVEL: u8 = 2;
 const VBL_LEVEL: u8 = 4;
 const MFP_LEVEL: u8 = 6;
-/// From the MFP's request to the first instruction boundary at which the CPU can take it.
-const MFP_REQUEST_DELAY: Cycle = 4;
+/// From a request to the first instruction boundary at which the CPU can take it.
+const REQUEST_DELAY: Cycle = 4;
 /// What an interrupt acknowledge takes beyond an access. An autovector waits for the E clock as well.
 const MFP_ACKNOWLEDGE_WAIT: Cycle = 8;
 const AUTOVECTOR_WAIT: Cycle = 6;
@@ -68,6 +68,9 @@ pub struct Bus {
     midi: Acia,
     ikbd: Ikbd,
     sound: Ym2149,
+    /// When the last access to the sound chip or an ACIA ended. One that follows at once is already in step.
+    in_step: Cycle,
+    sound_burst: u8,
     dma: Dma,
     /// In the cartridge port, when the firmware is ours.
     pub host: Option<Host>,
@@ -97,6 +100,8 @@ impl Bus {
             midi: Acia::new(),
             ikbd: Ikbd::new(),
             sound: Ym2149::default(),
+            in_step: NEVER,
+            sound_burst: 0,
             dma: Dma::default(),
             host,
             watches: Vec::new(),
@@ -129,13 +134,14 @@ impl Bus {
     pub fn catch_up(&mut self) {
         let now = self.clock;
         self.run_events(now);
-        let (vbl, hbl) = (&self.shifter.vertical_blank, &self.shifter.horizontal_blank);
-        let mfp_seen = self.mfp_request.saturating_add(MFP_REQUEST_DELAY);
-        let requests =
-            [(mfp_seen <= now, MFP_LEVEL), (vbl.is_pending(now), VBL_LEVEL), (hbl.is_pending(now), HBL_LEVEL)];
-        self.interrupt_level = requests.into_iter().find(|&(pending, _)| pending).map_or(0, |(_, level)| level);
-        let mfp_deadline = if mfp_seen > now { mfp_seen } else { NEVER };
-        self.deadline = self.next_event().min(mfp_deadline).min(vbl.next_event(now)).min(hbl.next_event(now));
+        let (vbl, hbl) = (self.shifter.vertical_blank.raised(), self.shifter.horizontal_blank.raised());
+        (self.interrupt_level, self.deadline) = (0, self.next_event());
+        for (raised, level) in [(hbl, HBL_LEVEL), (vbl, VBL_LEVEL), (self.mfp_request, MFP_LEVEL)] {
+            match raised.saturating_add(REQUEST_DELAY) {
+                seen if seen <= now => self.interrupt_level = level,
+                seen => self.deadline = self.deadline.min(seen),
+            }
+        }
     }
 
     /// Lets a stopped CPU sleep until something may happen. It looks for interrupts every four cycles.

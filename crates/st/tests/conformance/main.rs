@@ -1,5 +1,9 @@
 //! The ST beside outside evidence. `make conformance` runs these, and `make conformance-full` the module `full`.
 
+#[path = "../common/mod.rs"]
+mod common;
+mod hatari;
+mod probes;
 mod vectors;
 
 /// Requires a suite's failures to be exactly those of its list, in which `#` starts a comment.
