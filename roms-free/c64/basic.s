@@ -1,4 +1,7 @@
-; There is no BASIC. In its place are the ways back to it, which all end the program, and its printing routines.
+; There is no BASIC. In its place are the ways back to it, which end the program, its printing routines, and as much
+; of RUN as an unpacker needs to start what it has unpacked.
+
+SYS_TOKEN = $9e
 
         .word basic_cold_start, basic_warm_start
 
@@ -15,9 +18,75 @@ basic_ready:
 basic_main_loop:
         jmp idle
 
+        .org $a533
+relink_lines:
+        rts
+
+        .org $a659
+clear_and_rewind:
+        jmp rewind
+
+        .org $a660
+        rts
+
+        .org $a68e
+rewind: lda #<(BASIC_START-1)
+        sta PROGRAM_POINTER
+        lda #>(BASIC_START-1)
+        sta PROGRAM_POINTER+1
+        rts
+
+; After a rewind, follows the SYS in the first line. Anywhere else, the program is over.
         .org $a7ae
 basic_next_statement:
-        jmp idle
+        lda PROGRAM_POINTER+1
+        beq @over
+        ldx #0
+        stx PROGRAM_POINTER+1
+        stx SYS_ADDRESS
+        stx SYS_ADDRESS+1
+        jsr @token
+        cmp #SYS_TOKEN
+        bne @over
+@digit: jsr @token
+        eor #'0'
+        cmp #10
+        bcs @call
+        pha
+        lda SYS_ADDRESS         ; times ten is the sum of ten
+        sta NUMBER+1
+        lda SYS_ADDRESS+1
+        sta NUMBER
+        pla
+        sta SYS_ADDRESS
+        lda #0
+        sta SYS_ADDRESS+1
+        ldy #10
+@add:   lda NUMBER+1
+        adc SYS_ADDRESS
+        sta SYS_ADDRESS
+        lda NUMBER
+        adc SYS_ADDRESS+1
+        sta SYS_ADDRESS+1
+        dey
+        bne @add
+        beq @digit
+@call:  lda #>(idle-1)
+        pha
+        lda #<(idle-1)
+        pha
+        jmp (SYS_ADDRESS)
+@over:  jmp idle
+@token: inx
+        lda BASIC_START+3,x     ; past the link and the line number
+        cmp #SPACE
+        beq @token
+        cmp #'('
+        beq @token
+        rts
+
+        .org $a871
+        jmp clear_and_rewind
 
         .org $aad7
 print_return:

@@ -95,7 +95,7 @@ not_present:
 
         .org $f291
 close_file:
-        jsr find_file
+        jsr search_files
         bmi @done
         dec OPEN_FILES
         ldy OPEN_FILES          ; the last entry takes its place
@@ -108,10 +108,11 @@ close_file:
 @done:  clc
         rts
 
-; Gives the place of file A in X, with N set if it is not open.
+; Gives the place of file A in X, with N set if it is not open. The first entry also clears the status.
 find_file:
         ldx #0
         stx STATUS
+search_files:
         ldx OPEN_FILES
 @next:  dex
         bmi @done

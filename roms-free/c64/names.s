@@ -7,8 +7,10 @@
 ; Zero page
 PORT_DIRECTION = $00
 PORT = $01
-TEXT_POINTER = $22          ; BASIC's; used only by the routines in its place
-NUMBER = $62                ; likewise, high byte first
+SYS_ADDRESS = $14           ; these four are BASIC's, and used only by the routines in its place
+TEXT_POINTER = $22
+NUMBER = $62                ; high byte first
+PROGRAM_POINTER = $7a
 STATUS = $90
 STOP_ROW = $91              ; the row of the key matrix that has RUN/STOP
 OPEN_FILES = $98
@@ -104,6 +106,7 @@ CONTROL_A = 14
 CONTROL_B = 15
 
 ; Values
+BASIC_START = $0801
 COLUMNS = 40
 ROWS = 25
 KEYBOARD = 0

@@ -324,11 +324,13 @@ impl Bus {
         }
     }
 
-    /// Lets time pass without the CPU up to a cycle, and starts the system timer's period there.
+    /// Lets time pass without the CPU up to a cycle, and puts the CIAs in a fixed phase there.
     pub fn wait_until(&mut self, cycle: u64) {
         self.vic.run_through(cycle, &self.memory);
-        self.cias[0].run_through(cycle - 1);
-        self.cias[0].restart_timer();
+        for cia in &mut self.cias {
+            cia.run_through(cycle - 1);
+            cia.settle_phase();
+        }
         (self.clock, self.deadline, self.vic_event, self.cia_event) = (cycle, 0, 0, 0);
     }
 

@@ -40,7 +40,7 @@ impl Computer {
 
     pub fn has_key(self, key: Key) -> bool {
         match self {
-            Self::St => key != Key::Restore,
+            Self::St => petri_st::has_key(key),
             Self::C64 => petri_c64::has_key(key),
         }
     }

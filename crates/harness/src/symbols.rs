@@ -80,7 +80,9 @@ impl Symbols {
     pub(crate) fn containing(&self, address: u32) -> Option<&Symbol> {
         let before = &self.0[..self.0.partition_point(|symbol| symbol.address <= address)];
         let sized = before.iter().rev().take(256).find(|symbol| symbol.size > 0);
-        let label = before.last().filter(|symbol| symbol.size == 0 && address - symbol.address < LABEL_REACH);
+        // Below $0400 lie single variables.
+        let reach = |label: &Symbol| if label.address < 0x400 { 2 } else { LABEL_REACH };
+        let label = before.last().filter(|symbol| symbol.size == 0 && address - symbol.address < reach(symbol));
         sized.filter(|symbol| address - symbol.address < symbol.size).or(label)
     }
 

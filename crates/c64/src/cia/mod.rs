@@ -49,6 +49,8 @@ pub struct Cia {
     standard: Standard,
     /// The number of the first machine cycle that has not been run.
     clock: u64,
+    /// A cycle in which the mains began a period.
+    mains_origin: u64,
     /// Data of ports A and B, then their directions.
     ports: [u8; 4],
     timers: [Timer; 2],
@@ -60,6 +62,8 @@ pub struct Cia {
     request_due: bool,
     /// The cycle in which the flags were last read.
     flags_read: u64,
+    /// Whether that read ended or forestalled a request. The request bit takes a cycle longer to clear.
+    request_lingers: bool,
     pub irq: InterruptLine,
 }
 
@@ -68,6 +72,7 @@ impl Cia {
         Self {
             standard,
             clock: 0,
+            mains_origin: 0,
             ports: [0; 4],
             timers: [Timer::new(), Timer::new()],
             time_of_day: TimeOfDay::new(),
@@ -75,7 +80,8 @@ impl Cia {
             flags: 0,
             enabled: 0,
             request_due: false,
-            flags_read: NEVER - 2,
+            flags_read: NEVER - 3,
+            request_lingers: false,
             irq: InterruptLine::IDLE,
         }
     }
@@ -105,7 +111,7 @@ impl Cia {
             return u64::MAX;
         }
         let (clock_hz, mains_hz) = (self.standard.clock_hz(), self.standard.mains_hz());
-        (clock_hz - 1 - self.clock * mains_hz % clock_hz) / mains_hz
+        (clock_hz - 1 - (self.clock - self.mains_origin) * mains_hz % clock_hz) / mains_hz
     }
 
     /// The next cycle in which the interrupt line may fall.
@@ -177,7 +183,10 @@ impl Cia {
             TIMER_A_LOW..=TIMER_B_HIGH => self.timers[index / 2 % 2].counter.to_le_bytes()[index % 2],
             TENTHS..=HOURS => self.time_of_day.peek(index % 4),
             SERIAL_DATA => self.serial.data,
-            INTERRUPT_CONTROL => self.flags | if self.irq.is_requesting() { REQUEST } else { 0 },
+            INTERRUPT_CONTROL => {
+                let lingers = self.request_lingers && self.flags_read + 2 == self.clock;
+                self.flags | if self.irq.is_requesting() || lingers { REQUEST } else { 0 }
+            }
             _ => self.timers[index % 2].control,
         }
     }
@@ -188,6 +197,7 @@ impl Cia {
             TENTHS..=HOURS => self.time_of_day.note_read(usize::from(register - TENTHS)),
             INTERRUPT_CONTROL => {
                 self.flags_read = self.clock - 1;
+                self.request_lingers = self.request_due || self.irq.is_requesting();
                 self.acknowledge();
             }
             _ => {}
@@ -215,9 +225,11 @@ impl Cia {
             INTERRUPT_CONTROL => {
                 self.enabled =
                     if value & REQUEST != 0 { self.enabled | value } else { self.enabled & !value } & SOURCES;
+                // Masking comes too late for a request that is due, except as the end of a read-modify-write.
+                self.request_due &= self.wants_request() || self.flags_read + 3 != self.clock;
             }
             CONTROL_A => {
-                if (self.timers[0].control ^ value) & SERIAL_SENDS != 0 && self.serial.turn() {
+                if (self.timers[0].control ^ value) & SERIAL_SENDS != 0 && self.serial.turn(value & SERIAL_SENDS != 0) {
                     self.raise(SERIAL);
                 }
                 self.timers[0].write_control(value, value & A_COUNTS_CNT == 0);
@@ -226,9 +238,11 @@ impl Cia {
         }
     }
 
-    /// Starts timer A's period afresh, with nothing pending, so that a program's timing owes nothing to the boot.
-    pub fn restart_timer(&mut self) {
-        self.timers[0].counter = self.timers[0].latch;
+    /// Puts timer A in the middle of its period and the mains at the start of theirs, with nothing pending, so that a
+    /// program's timing owes nothing to the boot.
+    pub fn settle_phase(&mut self) {
+        self.timers[0].counter = self.timers[0].latch / 2;
+        self.mains_origin = self.clock;
         self.acknowledge();
     }
 

@@ -12,6 +12,7 @@ mod delay {
     pub const COLOUR: u16 = 9;
     pub const MODE_BIT_SET: u16 = 12;
     pub const MODE_BIT_CLEARED: u16 = 14;
+    pub const MODE_BITS_CLEARED: u16 = 13;
     pub const MULTICOLOUR_LOOK_UP: u16 = 12;
     pub const MULTICOLOUR_SHIFT: u16 = 15;
     pub const SPRITE_PRIORITY: u16 = 14;
@@ -19,7 +20,7 @@ mod delay {
     pub const SPRITE_MULTICOLOUR: u16 = 15;
     pub const SPRITE_X: u16 = 16;
     /// This one is for a read.
-    pub const COLLISIONS_CLEARED: u16 = 16;
+    pub const COLLISIONS_CLEARED: u16 = 20;
 }
 
 #[derive(Default)]
@@ -81,7 +82,9 @@ impl Vic {
                 let [old, new] = [old, value].map(|control| control & (EXTENDED_COLOUR | BITMAP));
                 if old != new {
                     self.schedule(delay::MODE_BIT_SET, Change::Mode(old | new));
-                    self.schedule(delay::MODE_BIT_CLEARED, Change::Mode(new));
+                    let both_fall = old & !new == EXTENDED_COLOUR | BITMAP;
+                    let delay = if both_fall { delay::MODE_BITS_CLEARED } else { delay::MODE_BIT_CLEARED };
+                    self.schedule(delay, Change::Mode(new));
                 }
             }
             RASTER => self.stale = true,

@@ -4,6 +4,7 @@
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/cpu/mod.rs"]
 mod cpu;
+mod peers;
 mod public_programs;
 mod vectors;
 

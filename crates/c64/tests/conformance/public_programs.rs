@@ -11,8 +11,10 @@ use rayon::prelude::*;
 const GROUPS: [&str; 5] = ["general/Lorenz-2.15", "CPU", "interrupts", "CIA", "VICII"];
 /// Tests of hardware that the machine does not claim to be.
 const OTHER_HARDWARE: [&str; 4] = ["cia-new", "vicii-new", "vicii-ntscold", "mountcrt"];
+const CHARACTERS: &str = "chargen-901225-01.bin";
 const PROGRAMS: usize = 789;
 
+#[derive(Clone)]
 struct Test {
     name: String,
     group: &'static str,
@@ -24,6 +26,10 @@ struct Test {
 
 fn checkout() -> PathBuf {
     crate::required_path("VICE_TESTPROGS", "a checkout of VICE's test programs")
+}
+
+fn rom_folder() -> PathBuf {
+    crate::required_path("C64_ROMS", "VICE's folder data/C64")
 }
 
 fn parse(line: &str) -> Option<Test> {
@@ -120,7 +126,8 @@ fn write_picture(frame: &Frame, path: &Path) {
 }
 
 /// Runs the set, and requires that exactly the programs in the list fail. Its lines are `name: cause`.
-fn run_set(title: &str, roms: &Roms, known_failures: &str) {
+/// Gives those that pass.
+fn run_set(title: &str, roms: &Roms, known_failures: &str) -> Vec<Test> {
     let list = crate::read(&checkout().join("testbench/c64-testlist.in"));
     let mut tests: Vec<Test> = String::from_utf8_lossy(&list).lines().filter_map(parse).collect();
     assert_eq!(tests.len(), PROGRAMS, "the checkout is not the revision that the lists of failures describe");
@@ -148,17 +155,24 @@ fn run_set(title: &str, roms: &Roms, known_failures: &str) {
     println!("public C64 programs with {title}: {passed} of {} pass", results.len());
     counts.iter().for_each(|(group, (passed, all))| println!("  {group}: {passed} of {all}"));
     assert_eq!(surprises, 0, "results differ from the list of known failures");
+    results.into_iter().filter(|(_, result)| result.is_ok()).map(|(test, _)| test.clone()).collect()
 }
 
 #[test]
 fn pass_with_commodores_roms() {
-    let folder = crate::required_path("C64_ROMS", "VICE's folder data/C64");
-    let roms = crate::read_roms(&folder, ["kernal-901227-03.bin", "basic-901226-01.bin", "chargen-901225-01.bin"]);
+    let roms = crate::read_roms(&rom_folder(), ["kernal-901227-03.bin", "basic-901226-01.bin", CHARACTERS]);
     run_set("Commodore's ROMs", &roms, include_str!("known-failures.txt"));
 }
 
 #[test]
 fn pass_with_our_firmware() {
     let known = [include_str!("known-failures.txt"), include_str!("known-failures-firmware.txt")].concat();
-    run_set("our firmware", &Roms::default(), &known);
+    let mut roms = Roms::default();
+    roms.set_characters(crate::read(&rom_folder().join(CHARACTERS))).unwrap();
+    let passed = run_set("our firmware and Commodore's characters", &roms, &known);
+
+    // A picture with any text in it cannot match in another font.
+    let pictures = passed.par_iter().filter(|test| test.by_screenshot);
+    let lost = pictures.filter(|test| test.run(&Roms::default()).is_err()).count();
+    println!("public C64 programs with our firmware and our characters: {} pass", passed.len() - lost);
 }

@@ -1,0 +1,102 @@
+//! Our firmware, through its documented calls.
+
+use petri_c64::C64;
+use petri_machine::{Input, Key, Machine, Stop};
+
+use crate::{output_of, run_frames, run_to_stop, start};
+
+fn printing(bytes: &str) -> String {
+    format!("ldx #0\nnext: lda text,x\nbeq done\njsr $ffd2\ninx\nbne next\ndone: rts\ntext: .byte {bytes}, 0")
+}
+
+fn tap(c64: &mut C64, key: Key) {
+    for down in [true, false] {
+        c64.input(Input::Key { key, down });
+        (0..3).for_each(|_| _ = c64.run_frame());
+    }
+}
+
+fn crash_cause(text: &str) -> String {
+    let Stop::Crash(crash) = run_to_stop(&mut start(text)) else { panic!("no crash") };
+    format!("{} at {:X}", crash.cause, crash.pc)
+}
+
+#[test]
+fn chrout_reaches_the_output_in_the_active_character_set() {
+    assert_eq!(output_of(&printing(r#""HI", 13, 14, $c8, "I", 5, $93, "!""#)), b"HI\nHi!");
+}
+
+#[test]
+fn the_screen_wraps_scrolls_and_obeys_the_cursor_keys() {
+    let mut c64 = start(&printing(&format!(
+        r#""GONE", 13, "{}YZ", $9d, $9d, $91, "!", {}"#,
+        "X".repeat(40),
+        ["13"; 24].join(",")
+    )));
+    run_to_stop(&mut c64);
+    assert_eq!(c64.text().trim_end(), format!("!{}\nYZ", "X".repeat(39)));
+}
+
+#[test]
+fn basics_routines_print_numbers_and_text() {
+    let number = |value: u16| format!("lda #>{value}\nldx #<{value}\njsr $bdcd\njsr $ab3f\n");
+    let numbers = [0, 10, 65535].map(number).concat();
+    assert_eq!(
+        output_of(&format!("{numbers}lda #<text\nldy #>text\njmp $ab1e\ntext: .byte \"OK\", 0")),
+        b"0 10 65535 OK"
+    );
+}
+
+#[test]
+fn getin_gives_each_key_once_in_petscii() {
+    let mut c64 = start("wait: jsr $ffe4\nbeq wait\nsta $d7fe\njmp wait");
+    let keys = [Key::Char('a'), Key::Char('A'), Key::Char('"'), Key::Up, Key::Function(2), Key::Escape, Key::Char(' ')];
+    keys.into_iter().for_each(|key| tap(&mut c64, key));
+    assert_eq!(c64.take_output(), [0x41, 0xc1, 0x22, 0x91, 0x89, 0x03, 0x20]);
+}
+
+#[test]
+fn chrin_gives_the_edited_line_without_its_prompt() {
+    let mut c64 = start("lda #'?'\njsr $e716\nnext: jsr $ffcf\nsta $d7fe\ncmp #13\nbne next\nloop: jmp loop");
+    let long = "0123456789".repeat(5);
+    let keys = long.chars().chain("ax".chars()).map(Key::Char).chain([Key::Backspace, Key::Char('b'), Key::Return]);
+    keys.for_each(|key| tap(&mut c64, key));
+    assert_eq!(String::from_utf8(c64.take_output()).unwrap(), long + "AB\r");
+}
+
+#[test]
+fn the_jiffy_clock_counts_sixty_a_second() {
+    let mut c64 = start("loop: jmp loop");
+    run_frames(&mut c64, 100);
+    assert_eq!(petri_machine::Inspect::peek(&c64, 0xa2), Some(120));
+}
+
+#[test]
+fn a_drive_is_not_present() {
+    let open = "lda #2\nldx #8\ntay\njsr $ffba\nlda #1\njsr $ffbd\njsr $ffc0";
+    assert_eq!(output_of(&format!("{open}\nsta $d7fe\njsr $ffb7\nsta $d7fe\nrts")), [5, 0x80]);
+}
+
+#[test]
+fn a_guest_exits_through_the_debug_register_or_by_any_way_back_to_basic() {
+    assert_eq!(run_to_stop(&mut start("lda #42\nsta $d7ff\nbrk")), Stop::Exit(42));
+    for way in ["rts", "jmp $a474", "jmp ($a002)", "jmp $fce2", "jmp $fe66"] {
+        assert_eq!(run_to_stop(&mut start(way)), Stop::Exit(0), "{way}");
+    }
+}
+
+#[test]
+fn an_unpacker_can_run_the_sys_line_that_it_has_unpacked() {
+    let unpack = "ldx #12\ncopy: lda line,x\nsta $0801,x\ndex\nbpl copy\njsr $a659\njsr $a533\njmp $a7ae\n\
+                  line: .byte 14, 8, 0, 0, $9e, \"(49408)\", 0\n.org 49408\nlda #9\nsta $d7fe\nrts";
+    assert_eq!(output_of(unpack), [9]);
+}
+
+#[test]
+fn a_crash_names_its_cause_and_place() {
+    assert_eq!(crash_cause("nop\n.byte 2"), "the CPU jammed on opcode $02 at C001");
+    assert_eq!(crash_cause("nop\nbrk"), "BRK with no handler at C001");
+    assert!(
+        crash_cause("jsr $b391").starts_with("call to $B391, a ROM routine that the built-in firmware does not have")
+    );
+}

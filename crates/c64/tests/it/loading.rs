@@ -1,0 +1,101 @@
+//! `.prg` and `.crt` files.
+
+use petri_c64::{C64, LoadError, Options, Program};
+use petri_machine::{Inspect, Stop};
+
+use crate::{code, run_to_stop};
+
+const EXIT_7: &str = "lda #7\nsta $d7ff";
+
+/// A program whose BASIC line has this text, with code at 2100.
+fn with_line(text: &[u8]) -> Vec<u8> {
+    let mut file = [&[0x01, 0x08, 0x20, 0x08, 10, 0], text, &[0, 0, 0]].concat();
+    file.resize(2 + 2100 - 0x801, 2);
+    [file, code(EXIT_7, 2100)].concat()
+}
+
+fn boot(file: &[u8]) -> Result<C64, LoadError> {
+    C64::new(Some(&Program::parse(file)?), &Options::default())
+}
+
+fn cartridge(kind: u8, [exrom, game]: [u8; 2], header_length: u8, chips: &[(u16, Vec<u8>)]) -> Vec<u8> {
+    let mut file = [b"C64 CARTRIDGE   ", &[0, 0, 0, header_length, 1, 0, 0, kind, exrom, game][..]].concat();
+    file.resize(0x40, 0);
+    for (address, rom) in chips {
+        let (packet, size) = (rom.len() as u32 + 16, rom.len() as u16);
+        file.extend(
+            [b"CHIP", &packet.to_be_bytes(), &[0; 4][..], &address.to_be_bytes(), &size.to_be_bytes(), rom].concat(),
+        );
+    }
+    file
+}
+
+/// A ROM that starts itself, and exits with the byte that it reads at $A000.
+fn self_starting(size: usize) -> Vec<u8> {
+    let mut rom = code(".word go, go\n.byte $c3, $c2, $cd, \"80\"\ngo: lda $a000\nsta $d7ff", 0x8000);
+    rom.resize(size, 0x55);
+    rom
+}
+
+#[test]
+fn every_form_of_sys_line_is_followed() {
+    let lines: [&[u8]; 9] = [
+        b"\x9e2100",
+        b"\x9e 2100",
+        b"\x9e(2100)",
+        b"\x9e ( 2100 ) ",
+        b"\x9e02100",
+        b"\x9e2100 BY SOMEONE",
+        b"\x9e2100:\x8f 1987",
+        b"\x8f HELLO\x00\x20\x08\x14\x00\x9e2100",
+        b"\x9e\xc2(43)\xaa256\xac\xc2(44)\xaa51",
+    ];
+    for line in lines {
+        assert_eq!(run_to_stop(&mut boot(&with_line(line)).unwrap()), Stop::Exit(7), "{}", line.escape_ascii());
+    }
+}
+
+#[test]
+fn a_program_may_load_at_0800_and_ends_where_basics_pointer_says() {
+    let file = [&[0x00, 0x08, 0x00], &with_line(b"\x9e2100")[2..]].concat();
+    let mut c64 = boot(&file).unwrap();
+    assert_eq!([c64.peek(0x2d), c64.peek(0x2e)], 2105_u16.to_le_bytes().map(Some));
+    assert_eq!(run_to_stop(&mut c64), Stop::Exit(7));
+}
+
+#[test]
+fn a_bad_program_is_refused_with_its_cause() {
+    let good = with_line(b"\x9e2100");
+    assert_eq!(boot(&good[..2]).err(), Some(LoadError::TooShort(2)));
+    assert_eq!(boot(&good[..9]).err(), Some(LoadError::LineCutShort));
+    assert_eq!(boot(&good[..20]).err(), Some(LoadError::EntryMissing { entry: 2100, last: 0x812 }));
+    assert_eq!(boot(&with_line(b"\x99\"HELLO\"")).err(), Some(LoadError::NeedsBasic));
+    assert_eq!(boot(&[0xff, 0xff, 1, 2]).err(), Some(LoadError::TooLong { address: 0xffff, length: 2 }));
+}
+
+#[test]
+fn an_8k_cartridge_leaves_basic_and_a_16k_one_replaces_it() {
+    let eight = cartridge(0, [0, 1], 0x20, &[(0x8000, self_starting(0x2000))]);
+    assert_eq!(run_to_stop(&mut boot(&eight).unwrap()), Stop::Exit(0x94));
+    let whole = cartridge(0, [0, 0], 0x40, &[(0x8000, self_starting(0x4000))]);
+    let halves = cartridge(0, [0, 0], 0x40, &[(0x8000, self_starting(0x2000)), (0xa000, vec![0x55; 0x2000])]);
+    for sixteen in [whole, halves] {
+        assert_eq!(run_to_stop(&mut boot(&sixteen).unwrap()), Stop::Exit(0x55));
+    }
+}
+
+#[test]
+fn an_ultimax_cartridge_replaces_the_kernal() {
+    let rom = code(&format!("{EXIT_7}\n.org $fffc\n.word $f000, 0"), 0xf000);
+    assert_eq!(run_to_stop(&mut boot(&cartridge(0, [1, 0], 0x40, &[(0xf000, rom)])).unwrap()), Stop::Exit(7));
+}
+
+#[test]
+fn other_cartridges_are_refused_by_name_and_every_truncated_one_as_damaged() {
+    let easy_flash = cartridge(32, [1, 0], 0x40, &[]);
+    assert_eq!(boot(&easy_flash).err(), Some(LoadError::UnsupportedCartridge { number: 32, name: "EasyFlash" }));
+    let file = cartridge(0, [0, 1], 0x40, &[(0x8000, self_starting(0x100))]);
+    for length in 16..file.len() {
+        assert!(matches!(Program::parse(&file[..length]), Err(LoadError::DamagedCartridge { .. })), "{length}");
+    }
+}

@@ -1,0 +1,129 @@
+//! The machines against Hatari and, if `X64SC` names it, VICE. Every figure is taken from whole processes, on Linux.
+
+mod process;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use petri_assembler::{Instruction, M68000, Mos6502, Source, assemble};
+
+const PETRI: &str = env!("CARGO_BIN_EXE_petri");
+/// Speed is taken from the difference between a short and a long run, which cancels start-up and booting.
+const SHORT_RUN: u64 = 300;
+const LONG_RUN: u64 = 3300;
+const RUNS: usize = 3;
+const PAL_FRAME_CYCLES: u64 = 312 * 63;
+
+type Emulator = fn(&Path, u64) -> Command;
+
+fn code<I: Instruction>(text: &str, origin: u32) -> Vec<u8> {
+    assemble::<I>(&[Source { name: "guest", text }], origin).unwrap_or_else(|error| panic!("{error}")).bytes
+}
+
+fn c64_program(text: &str) -> Vec<u8> {
+    [b"\x01\x08\x0b\x08\x00\x00\x9e2061\0\0\0", &code::<Mos6502>(text, 2061)[..]].concat()
+}
+
+fn st_program(text: &str) -> Vec<u8> {
+    let text = code::<M68000>(&[include_str!("st-start.s"), text].concat(), 0);
+    // A header with the text's length alone, and an empty relocation table.
+    [&[0x60, 0x1a], &(text.len() as u32).to_be_bytes()[..], &[0; 22], &text, &[0; 4]].concat()
+}
+
+fn petri(program: &Path, frames: u64) -> Command {
+    let mut command = Command::new(PETRI);
+    command.arg("run").arg(program).args(["--headless", "--frames", &frames.to_string()]);
+    command
+}
+
+fn hatari(program: &Path, frames: u64) -> Command {
+    let mut command = Command::new("hatari");
+    let options = "--tos none --machine st --monitor mono --sound off --cpu-exact on --compatible on --timer-d off \
+                   --fast-forward on --frameskips 0 --statusbar off --run-vbls";
+    command.args(options.split_whitespace()).arg(frames.to_string()).arg(program);
+    command.env("SDL_VIDEODRIVER", "dummy").env("SDL_AUDIODRIVER", "dummy");
+    command
+}
+
+fn given(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
+fn vice(program: &Path, frames: u64) -> Command {
+    let mut command = Command::new(given("X64SC").unwrap());
+    // With coloured logging, version 3.10 crashes when its output is not a terminal.
+    command.args("-default +logcolorize -model c64 +sound -warp -drive8type 0 -autostartprgmode 1".split(' '));
+    if let Some(roms) = given("C64_ROMS").filter(|roms| roms.exists()) {
+        command.arg("-directory").arg(roms.join(".."));
+    }
+    command.args(["-limitcycles", &(frames * PAL_FRAME_CYCLES).to_string()]).arg(program);
+    command
+}
+
+/// The least of some runs, since other work on the host only ever adds time.
+fn best_time(mut command: Command) -> f64 {
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let is_ours = command.get_program() == PETRI;
+    let run = |_| {
+        let start = Instant::now();
+        let status = command.status().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        // VICE counts its cycle limit as a failure.
+        assert!(status.success() || !is_ours && status.code() == Some(1), "{command:?}: {status}");
+        start.elapsed()
+    };
+    (0..RUNS).map(run).min().unwrap_or(Duration::ZERO).as_secs_f64()
+}
+
+fn frames_a_second(emulator: Emulator, program: &Path) -> f64 {
+    let seconds = best_time(emulator(program, LONG_RUN)) - best_time(emulator(program, SHORT_RUN));
+    assert!(seconds > 0.005, "{:?} did not run", emulator(program, LONG_RUN));
+    (LONG_RUN - SHORT_RUN) as f64 / seconds
+}
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, program: Vec<u8>| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, program).unwrap();
+        path
+    };
+    let st = [("busy", include_str!("st-busy.s")), ("idle", include_str!("st-idle.s"))];
+    let st = st.map(|(load, text)| (load, save(&format!("{load}.tos"), st_program(text))));
+    let c64 = [("busy", include_str!("c64-busy.s")), ("idle", include_str!("c64-idle.s"))];
+    let c64 = c64.map(|(load, text)| (load, save(&format!("{load}.prg"), c64_program(text))));
+    let machines: [(_, _, _, Option<Emulator>, _); 2] = [
+        ("ST", &st, "Hatari", Some(hatari), [1.5, 5.0]),
+        ("C64", &c64, "x64sc", given("X64SC").is_some().then_some(vice), [3.0, 5.0]),
+    ];
+
+    println!(
+        "| machine | guest | Petri, frames/s | peer | its frames/s | ratio | target |\n|---|---|--:|---|--:|--:|--:|"
+    );
+    for (machine, guests, peer_name, peer, targets) in machines {
+        for ((load, program), target) in guests.iter().zip(targets) {
+            let ours = frames_a_second(petri, program);
+            let against = match peer.map(|peer| frames_a_second(peer, program)) {
+                Some(theirs) => format!("{theirs:.0} | {:.1} ×", ours / theirs),
+                None => "not given | ".to_owned(),
+            };
+            println!("| {machine} | {load} | {ours:.0} | {peer_name} | {against} | {target} × |");
+        }
+    }
+
+    println!("\n| machine | launch to first frame | memory after 1,000 frames | after 100,000 |\n|---|--:|--:|--:|");
+    for (machine, [(_, busy), _], ..) in machines {
+        let [short, long] = [1000, 100_000].map(|frames| process::peak_megabytes(petri(busy, frames)));
+        println!("| {machine} | {:.1} ms | {short:.1} MB | {long:.1} MB |", 1000.0 * best_time(petri(busy, 1)));
+    }
+
+    println!("\n| game waiting in its window | share of a core |\n|---|--:|");
+    let display = process::Display::start();
+    let mut killer = Command::new(env!("CARGO_BIN_EXE_st-killer"));
+    let mut line = Command::new(env!("CARGO_BIN_EXE_c64-line"));
+    killer.arg("--data-dir").arg(folder.path());
+    line.args(["--generations", "1"]);
+    for (name, game) in [("st-killer", killer), ("c64-line", line)] {
+        println!("| {name} | {:.1}% |", 100.0 * display.core_share(game));
+    }
+}

@@ -1,0 +1,71 @@
+//! A child's memory and CPU time, from Linux's /proc.
+
+use std::fs::read_to_string;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+/// Ends its process when it is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+impl Running {
+    fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}")))
+    }
+
+    /// The first number after a label in one of its files.
+    fn figure(&self, file: &str, label: &str) -> Option<f64> {
+        let text = read_to_string(format!("/proc/{}/{file}", self.0.id())).ok()?;
+        text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    }
+
+    fn has_ended(&mut self) -> bool {
+        self.0.try_wait().unwrap().is_some()
+    }
+}
+
+pub fn peak_megabytes(mut command: Command) -> f64 {
+    let mut child = Running::start(&mut command);
+    let mut kilobytes = None;
+    while !child.has_ended() {
+        kilobytes = child.figure("status", "VmHWM:").or(kilobytes);
+        sleep(Duration::from_millis(5));
+    }
+    kilobytes.expect("the peak memory in /proc") / 1024.0
+}
+
+/// An X server of our own.
+pub struct Display {
+    name: String,
+    _server: Running,
+}
+
+impl Display {
+    pub fn start() -> Self {
+        let options = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x900x24"];
+        let mut server = Running::start(Command::new("Xvfb").args(options).stdout(Stdio::piped()));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { name: format!(":{number}"), _server: server }
+    }
+
+    /// The share of a core that a game takes once it has started.
+    pub fn core_share(&self, mut game: Command) -> f64 {
+        const WATCHED: Duration = Duration::from_secs(5);
+        let mut game = Running::start(game.env("DISPLAY", &self.name));
+        let nanoseconds_after = |wait| {
+            sleep(wait);
+            game.figure("schedstat", "").expect("the CPU time in /proc")
+        };
+        let [before, after] = [Duration::from_secs(2), WATCHED].map(nanoseconds_after);
+        assert!(!game.has_ended(), "the game did not stay open");
+        (after - before) / WATCHED.as_nanos() as f64
+    }
+}

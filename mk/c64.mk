@@ -1,0 +1,22 @@
+# The C64's suites, and the benchmark of both machines.
+
+PETRI_VECTORS ?= ../shared/vectors
+# Commodore's ROMs, for local runs. VICE's source keeps them in data/C64, beside the src that x64sc is built in.
+C64_ROMS ?= $(if $(X64SC),$(dir $(X64SC))../data/C64)
+
+C64_CONFORMANCE = cargo test -p petri-c64 --test conformance -- --nocapture
+
+.PHONY: conformance-c64 conformance-full-c64 bench-machines
+conformance: conformance-c64
+conformance-full: conformance-full-c64
+bench: bench-machines
+
+conformance-c64:
+	PETRI_VECTORS="$(abspath $(PETRI_VECTORS))" $(C64_CONFORMANCE) vectors peers
+
+conformance-full-c64:
+	PETRI_RANDOM_PROGRAMS=10000 cargo test -p petri-c64 --test it random
+	VICE_TESTPROGS="$(abspath $(VICE_TESTPROGS))" C64_ROMS="$(abspath $(C64_ROMS))" $(C64_CONFORMANCE) public_programs
+
+bench-machines:
+	X64SC="$(abspath $(X64SC))" C64_ROMS="$(abspath $(C64_ROMS))" cargo bench -p petri --bench machines
