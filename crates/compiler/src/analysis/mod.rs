@@ -1,0 +1,13 @@
+//! Facts about a function that passes and back ends share.
+
+mod cfg;
+mod known_bits;
+mod linear;
+mod loops;
+mod ranges;
+
+pub use cfg::Cfg;
+pub use known_bits::possible_bits;
+pub use linear::Linear;
+pub use loops::{Loops, frequencies};
+pub use ranges::{Range, Ranges};

@@ -1,0 +1,140 @@
+//! Orders finished blocks so that the common paths fall through.
+
+use std::collections::HashMap;
+
+use petri_assembler::{Expr, Instruction, Item, Name};
+
+/// A block of real instructions. `B` is a conditional branch without its target.
+pub struct Chunk<I, B> {
+    pub items: Vec<Item<I>>,
+    pub ending: Ending<B>,
+    pub frequency: f32,
+}
+
+pub enum Ending<B> {
+    /// The instructions do not fall through. They may name these chunks.
+    Closed(Vec<usize>),
+    Jump(usize),
+    Branch {
+        branch: B,
+        taken: usize,
+        otherwise: usize,
+        chance: f32,
+    },
+}
+
+/// What layout needs to know of a CPU's branches.
+pub trait Branching<I>: Copy {
+    fn inverse(self) -> Option<Self>;
+    fn instructions(self, target: Expr) -> Vec<I>;
+    fn jump(target: Expr) -> I;
+}
+
+/// Chunks below this frequency go to the end.
+const COLD: f32 = 1e-3;
+
+/// The name of a chunk.
+pub fn label(function: &str, chunk: usize) -> Name {
+    format!("{function}@{chunk}").into()
+}
+
+pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chunk<I, B>>) -> Vec<Item<I>> {
+    share_twins(&mut chunks);
+    let order = order(&chunks);
+    let target = |chunk: usize| Expr::Symbol(label(name, chunk));
+    let mut items = Vec::new();
+    for (position, &id) in order.iter().enumerate() {
+        let next = order.get(position + 1).copied();
+        items.push(Item::Label(label(name, id)));
+        items.append(&mut chunks[id].items);
+        let onward = match chunks[id].ending {
+            Ending::Closed(_) => None,
+            Ending::Jump(to) => Some(to),
+            Ending::Branch { branch, taken, otherwise, chance } => {
+                let turn = next == Some(taken) || next != Some(otherwise) && chance < 0.5;
+                let (branch, taken, otherwise) = match branch.inverse().filter(|_| turn) {
+                    Some(inverse) => (inverse, otherwise, taken),
+                    None => (branch, taken, otherwise),
+                };
+                items.extend(branch.instructions(target(taken)).into_iter().map(Item::Instruction));
+                Some(otherwise)
+            }
+        };
+        items.extend(onward.filter(|&to| Some(to) != next).map(|to| Item::Instruction(B::jump(target(to)))));
+    }
+    let mut named = std::collections::HashSet::new();
+    items.iter().for_each(|item| item.visit_symbols(&mut |name| _ = named.insert(name.clone())));
+    items.retain(|item| !matches!(item, Item::Label(name) if !named.contains(name)));
+    items
+}
+
+/// Leads edges past empty chunks, and to the first of several chunks that are the same.
+fn share_twins<I: Instruction, B>(chunks: &mut [Chunk<I, B>]) {
+    let mut first: HashMap<(Vec<String>, Option<usize>), usize> = HashMap::new();
+    let mut onward: Vec<usize> = (0..chunks.len()).collect();
+    for (id, chunk) in chunks.iter().enumerate().skip(1) {
+        let text = || chunk.items.iter().map(Item::to_string).collect();
+        onward[id] = match &chunk.ending {
+            Ending::Jump(to) if chunk.items.is_empty() => *to,
+            Ending::Jump(to) if chunk.frequency <= 1.0 => *first.entry((text(), Some(*to))).or_insert(id),
+            Ending::Closed(named) if named.is_empty() => *first.entry((text(), None)).or_insert(id),
+            _ => id,
+        };
+    }
+    let follow = |to: &mut usize| *to = (0..8).fold(*to, |to, _| onward[to]);
+    for chunk in chunks {
+        match &mut chunk.ending {
+            Ending::Closed(_) => {}
+            Ending::Jump(to) => follow(to),
+            Ending::Branch { taken, otherwise, .. } => [taken, otherwise].into_iter().for_each(follow),
+        }
+    }
+}
+
+/// Joins chunks into chains along the heaviest edges first, as Pettis and Hansen do.
+fn order<I, B: Branching<I>>(chunks: &[Chunk<I, B>]) -> Vec<usize> {
+    let successors = chunks.iter().map(|chunk| match &chunk.ending {
+        Ending::Closed(named) => named.clone(),
+        Ending::Jump(to) => vec![*to],
+        Ending::Branch { taken, otherwise, .. } => vec![*taken, *otherwise],
+    });
+    let cfg = crate::analysis::Cfg::new(successors.collect());
+    let mut edges = Vec::new();
+    for &from in &cfg.order {
+        let frequency = chunks[from].frequency;
+        // A branch back to the top of a loop is better taken than turned round.
+        let forward = |to: usize| if cfg.rank[to] > cfg.rank[from] { 1.0 } else { 0.01 };
+        match chunks[from].ending {
+            Ending::Closed(_) => {}
+            Ending::Jump(to) => edges.push((from, to, 3.0 * frequency)),
+            Ending::Branch { branch, otherwise, .. } if branch.inverse().is_none() => {
+                edges.push((from, otherwise, frequency))
+            }
+            Ending::Branch { taken, otherwise, chance, .. } => {
+                edges.extend(
+                    [(taken, chance), (otherwise, 1.0 - chance)]
+                        .map(|(to, chance)| (from, to, frequency * chance * forward(to))),
+                );
+            }
+        }
+    }
+    edges.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let mut next = vec![None; chunks.len()];
+    let mut entered = vec![false; chunks.len()];
+    // For the first and the last chunk of a chain, its other end.
+    let mut other_end: Vec<usize> = (0..chunks.len()).collect();
+    for (from, to, _) in edges {
+        if next[from].is_none() && !entered[to] && to != 0 && other_end[from] != to {
+            (next[from], entered[to]) = (Some(to), true);
+            let (head, tail) = (other_end[from], other_end[to]);
+            (other_end[head], other_end[tail]) = (tail, head);
+        }
+    }
+    let heads = cfg.order.iter().filter(|&&chunk| !entered[chunk]);
+    let mut chains: Vec<Vec<usize>> =
+        heads.map(|&head| std::iter::successors(Some(head), |&chunk| next[chunk]).collect()).collect();
+    chains.sort_by_key(|chain| {
+        (chain.iter().all(|&chunk| chunks[chunk].frequency < COLD), chain.iter().map(|&chunk| cfg.rank[chunk]).min())
+    });
+    chains.concat()
+}

@@ -1,0 +1,449 @@
+//! A function's blocks and instructions.
+
+use std::collections::HashMap;
+
+use super::constants::Step;
+use super::tokens::{Token, Tokens};
+use super::types::{MAX_DEPTH, Type, container};
+use super::{Reader, Result, alignment, floats, integers, intrinsics, memory};
+use crate::ir::{Base, Block, BlockId, Builder, Condition, Edge, Exit, Function, Inst, Op, Operand, Signature, Slot};
+use crate::ir::{Value, verify};
+use crate::runtime::Runtime;
+
+pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<'a>) -> Result<Function> {
+    let mut function = Function::default();
+    function.add_block(Block::default());
+    let mut body =
+        Body { function, block: 0, locals: HashMap::new(), labels: HashMap::new(), phis: HashMap::new(), depth: 0 };
+    let unnamed_entry = body.header(reader, header)?.to_string();
+    let mut started = false;
+    while tokens.peek() != Token::End {
+        let label = match *tokens.0 {
+            [Token::LineEnd, ..] => {
+                tokens.take();
+                continue;
+            }
+            [Token::Word(label) | Token::Text(label), Token::Mark(b':'), ..] => Some(label),
+            _ => None,
+        };
+        if !std::mem::replace(&mut started, true) {
+            body.labels.insert(label.unwrap_or(&unnamed_entry).into(), 0);
+        }
+        match label {
+            Some(label) => body.block = body.label(label),
+            None => body.statement(reader, &mut tokens)?,
+        }
+        tokens.line();
+    }
+    for (from, block) in body.function.blocks.iter_mut().enumerate() {
+        for edge in block.exit.edges_mut() {
+            edge.args = body.phis.get(&(from, edge.to)).cloned().unwrap_or_default();
+        }
+    }
+    verify(&body.function).map_err(|cause| format!("malformed LLVM IR: {cause}"))?;
+    Ok(body.function)
+}
+
+struct Body<'a> {
+    function: Function,
+    block: BlockId,
+    /// The scalars of each local. They are made on first mention, since a use may come before its definition.
+    locals: HashMap<&'a str, Vec<Value>>,
+    labels: HashMap<String, BlockId>,
+    /// The arguments for each edge, by its two ends.
+    phis: HashMap<(BlockId, BlockId), Vec<Operand>>,
+    /// How many constant expressions enclose the place being read.
+    depth: usize,
+}
+
+/// An argument of a call.
+pub struct Argument {
+    pub scalars: Vec<Operand>,
+    /// The width of its first scalar, which may be less than its container's.
+    pub bits: u8,
+    pub align: u32,
+}
+
+impl<'a> Body<'a> {
+    /// Reads the `define` line. Returns how many parameters have numbers for names.
+    fn header(&mut self, reader: &mut Reader<'a>, mut tokens: Tokens<'a>) -> Result<usize> {
+        let results = reader.types.read(&mut tokens)?.containers()?;
+        tokens.take();
+        tokens.expect(b'(')?;
+        let mut numbered = 0;
+        while !tokens.eat(b')') {
+            let ty = reader.types.read(&mut tokens)?;
+            let attributes = tokens;
+            tokens.skip_attributes();
+            let by_value = Tokens(&attributes.0[..attributes.0.len() - tokens.0.len()]).after("byval");
+            let Token::Local(name) = tokens.take() else { return Err("a parameter without a name".into()) };
+            numbered += usize::from(name.parse::<u32>().is_ok());
+            let params: Vec<_> = ty.containers()?.into_iter().map(|bits| self.function.values.fresh(bits)).collect();
+            let mut scalars: Vec<Operand> = params.iter().map(|&param| param.into()).collect();
+            self.function.blocks[0].params.extend(params);
+            // The callee makes its own copy of what C passes by value.
+            if let (Some(mut inner), [original]) = (by_value, scalars.as_mut_slice()) {
+                inner.expect(b'(')?;
+                let size = reader.types.read(&mut inner)?.size;
+                let copy = self.slot(reader, size, alignment(inner)?);
+                let args = [copy, *original, copy.like(size.into())];
+                self.with(reader, |b, runtime| runtime.call(b, "memcpy", &args, copy.bits()));
+                *original = copy;
+            }
+            self.define(name, scalars)?;
+            tokens.eat(b',');
+        }
+        let group = tokens.0.iter().position(|&token| token == Token::Mark(b'#')).and_then(|at| tokens.0.get(at + 1));
+        let has = |attribute| match group {
+            Some(Token::Word(number)) => reader.attribute_groups.get(number).is_some_and(|set| set.contains(attribute)),
+            _ => false,
+        };
+        self.function.compact = has("optsize") || has("minsize") || has("cold");
+        self.function.panics = has("cold") && has("noreturn");
+        let params = self.function.blocks[0].params.iter().map(|param| param.bits).collect();
+        self.function.signature = Signature { params, results };
+        Ok(numbered)
+    }
+
+    fn with<T>(&mut self, reader: &mut Reader, build: impl FnOnce(&mut Builder, &mut Runtime) -> T) -> T {
+        let mut runtime = Runtime { symbols: &mut reader.module.symbols, target: reader.types.target };
+        build(&mut self.function.build(self.block), &mut runtime)
+    }
+
+    fn label(&mut self, name: &str) -> BlockId {
+        *self.labels.entry(name.into()).or_insert_with(|| self.function.add_block(Block::default()))
+    }
+
+    fn edge(&mut self, tokens: &mut Tokens) -> Result<Edge> {
+        tokens.eat(b',');
+        tokens.eat_word("label");
+        let Token::Local(name) = tokens.take() else { return Err(tokens.unexpected()) };
+        Ok(Edge::to(self.label(name)))
+    }
+
+    fn slot(&mut self, reader: &Reader, size: u32, align: u32) -> Operand {
+        self.function.slots.push(Slot { size, align });
+        Operand::address(Base::Slot(self.function.slots.len() - 1), reader.types.target.pointer_bits())
+    }
+
+    fn local(&mut self, name: &'a str, widths: &[u8]) -> Result<Vec<Value>> {
+        let values = &mut self.function.values;
+        let local = self.locals.entry(name).or_insert_with(|| widths.iter().map(|&bits| values.fresh(bits)).collect());
+        if local.iter().map(|value| &value.bits).eq(widths) {
+            Ok(local.clone())
+        } else {
+            Err(format!("`%{name}` with two types"))
+        }
+    }
+
+    fn define(&mut self, name: &'a str, scalars: Vec<Operand>) -> Result<()> {
+        let values = self.local(name, &scalars.iter().map(|scalar| scalar.bits()).collect::<Vec<_>>())?;
+        let copies = values.into_iter().zip(scalars).map(|(value, scalar)| Inst::copy(value, scalar));
+        self.function.blocks[self.block].insts.extend(copies);
+        Ok(())
+    }
+
+    fn value(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>, ty: &Type) -> Result<Vec<Operand>> {
+        if let Some(value) = self.address_arithmetic(reader, tokens)? {
+            return Ok(vec![value]);
+        }
+        let Token::Local(name) = tokens.peek() else { return reader.constant(tokens, ty) };
+        tokens.take();
+        Ok(self.local(name, &ty.containers()?)?.into_iter().map(Operand::from).collect())
+    }
+
+    /// A constant expression that the linker cannot work out, such as part of an address, becomes an instruction.
+    fn address_arithmetic(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Option<Operand>> {
+        const OPCODES: &[&str] = &["ptrtoint", "ptrtoaddr", "inttoptr", "trunc", "add", "sub", "xor", "getelementptr"];
+        let Token::Word(opcode) = tokens.peek() else { return Ok(None) };
+        if !OPCODES.contains(&opcode) {
+            return Ok(None);
+        }
+        if self.depth > MAX_DEPTH {
+            return Err(format!("a constant nested more than {MAX_DEPTH} deep"));
+        }
+        self.depth += 1;
+        tokens.take();
+        tokens.skip_attributes();
+        tokens.expect(b'(')?;
+        let value = if matches!(opcode, "add" | "sub" | "xor") {
+            let ((x, bits), (y, _)) = (self.scalar(reader, tokens)?, self.scalar(reader, tokens)?);
+            integers::arithmetic(&mut self.function.build(self.block), opcode, [x, y], bits)
+        } else {
+            self.instruction(reader, opcode, tokens)?[0]
+        };
+        self.depth -= 1;
+        tokens.expect(b')').map(|()| Some(value))
+    }
+
+    /// The next operand with its type, after a comma if there is one.
+    fn typed(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<(Vec<Operand>, Type)> {
+        tokens.eat(b',');
+        let ty = reader.types.read(tokens)?;
+        Ok((self.value(reader, tokens, &ty)?, ty))
+    }
+
+    fn scalar(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<(Operand, u8)> {
+        let (scalars, ty) = self.typed(reader, tokens)?;
+        ty.bits().map(|bits| (scalars[0], bits))
+    }
+
+    fn pointer(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Operand> {
+        let (pointer, bits) = self.scalar(reader, tokens)?;
+        if bits == reader.types.target.pointer_bits() {
+            Ok(pointer)
+        } else {
+            Err("an address of the wrong width".into())
+        }
+    }
+
+    /// `type a, b`
+    fn pair(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<([Operand; 2], u8)> {
+        let (a, ty) = self.typed(reader, tokens)?;
+        tokens.expect(b',')?;
+        let b = self.value(reader, tokens, &ty)?;
+        ty.bits().map(|bits| ([a[0], b[0]], bits))
+    }
+
+    fn statement(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<()> {
+        let name = if let [Token::Local(name), Token::Mark(b'='), ..] = *tokens.0 { Some(name) } else { None };
+        tokens.0 = &tokens.0[2 * usize::from(name.is_some())..];
+        let _ = ["tail", "musttail", "notail"].map(|word| tokens.eat_word(word));
+        match (tokens.word()?, name) {
+            (opcode @ ("ret" | "br" | "switch" | "unreachable"), None) => {
+                self.function.blocks[self.block].exit = self.exit(reader, opcode, tokens)?;
+                Ok(())
+            }
+            ("phi", Some(name)) => self.phi(reader, name, tokens),
+            (opcode, _) => {
+                let scalars = self.instruction(reader, opcode, tokens)?;
+                name.map_or(Ok(()), |name| self.define(name, scalars))
+            }
+        }
+    }
+
+    fn exit(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Exit> {
+        Ok(match opcode {
+            "ret" if tokens.eat_word("void") => Exit::Return(Vec::new()),
+            "ret" => Exit::Return(self.typed(reader, tokens)?.0),
+            "br" if tokens.peek() == Token::Word("label") => Exit::Jump(self.edge(tokens)?),
+            "br" => {
+                let (test, _) = self.scalar(reader, tokens)?;
+                let edges = [self.edge(tokens)?, self.edge(tokens)?];
+                Exit::Branch { condition: Condition::NotEqual, args: vec![test, test.like(0)], edges }
+            }
+            "switch" => {
+                let (value, _) = self.scalar(reader, tokens)?;
+                let default = self.edge(tokens)?;
+                let (mut cases, mut edges) = (Vec::new(), Vec::new());
+                tokens.expect(b'[')?;
+                while {
+                    tokens.eat_token(Token::LineEnd);
+                    !tokens.eat(b']')
+                } {
+                    cases.push(self.scalar(reader, tokens)?.0.number().ok_or("a case that is no number")?);
+                    edges.push(self.edge(tokens)?);
+                }
+                edges.push(default);
+                Exit::Switch { value, cases, edges }
+            }
+            _ => Exit::Unreachable,
+        })
+    }
+
+    fn phi(&mut self, reader: &mut Reader<'a>, name: &'a str, tokens: &mut Tokens<'a>) -> Result<()> {
+        let ty = reader.types.read(tokens)?;
+        let known = self.function.blocks[self.block].params.len();
+        let params = self.local(name, &ty.containers()?)?;
+        self.function.blocks[self.block].params.extend(params);
+        while tokens.eat(b'[') {
+            let length = self.function.blocks[self.block].insts.len();
+            let scalars = self.value(reader, tokens, &ty)?;
+            // What a constant needs computed is done on entry, which comes before every edge.
+            let needed = self.function.blocks[self.block].insts.split_off(length);
+            self.function.blocks[0].insts.extend(needed);
+            let from = self.edge(tokens)?.to;
+            // A switch may name the same predecessor once for each of its cases.
+            let args = self.phis.entry((from, self.block)).or_default();
+            args.truncate(known);
+            args.extend(scalars);
+            tokens.expect(b']')?;
+            tokens.eat(b',');
+        }
+        Ok(())
+    }
+
+    fn instruction(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let scalar = match opcode {
+            "call" => return self.call(reader, tokens),
+            "load" | "store" | "atomicrmw" | "cmpxchg" => return self.access(reader, opcode, tokens),
+            "extractvalue" | "insertvalue" => return self.member(reader, opcode, tokens),
+            "fence" => return Ok(self.function.build(self.block).many(Op::Barrier, Vec::new(), &[])),
+            "freeze" => {
+                let settle = |scalar: Operand| if let Operand::Undefined(_) = scalar { scalar.like(0) } else { scalar };
+                return Ok(self.typed(reader, tokens)?.0.into_iter().map(settle).collect());
+            }
+            "select" => {
+                let (test, _) = self.scalar(reader, tokens)?;
+                let (then, otherwise) = (self.typed(reader, tokens)?.0, self.typed(reader, tokens)?.0);
+                let mut builder = self.function.build(self.block);
+                return Ok(then.into_iter().zip(otherwise).map(|(a, b)| builder.select(test, a, b)).collect());
+            }
+            "alloca" => {
+                let ty = reader.types.read(tokens)?;
+                if matches!(tokens.0, [Token::Mark(b','), Token::Word(word), ..] if word.starts_with('i')) {
+                    return Err("a local whose size is known only at run time".into());
+                }
+                self.slot(reader, ty.size, alignment(tokens.clone().line())?)
+            }
+            "getelementptr" => self.element_address(reader, tokens)?,
+            "icmp" | "fcmp" => {
+                let predicate = predicate(tokens)?;
+                let (args, bits) = self.pair(reader, tokens)?;
+                self.with(reader, |b, runtime| match opcode {
+                    "icmp" => integers::compare(b, predicate, args, bits),
+                    _ => floats::compare(b, runtime, predicate, args),
+                })?
+            }
+            "fneg" => {
+                let (value, _) = self.scalar(reader, tokens)?;
+                floats::negate(&mut self.function.build(self.block), value)
+            }
+            "fadd" | "fsub" | "fmul" | "fdiv" | "frem" => {
+                let (args, _) = self.pair(reader, tokens)?;
+                self.with(reader, |b, runtime| floats::arithmetic(b, runtime, &opcode[1..], args))
+            }
+            "add" | "sub" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "and" | "or" | "xor" | "shl" | "lshr"
+            | "ashr" => {
+                let (args, bits) = self.pair(reader, tokens)?;
+                integers::arithmetic(&mut self.function.build(self.block), opcode, args, bits)
+            }
+            "trunc" | "zext" | "sext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast"
+            | "fpext" | "fptrunc" | "fptoui" | "fptosi" | "uitofp" | "sitofp" => {
+                let (value, from) = self.scalar(reader, tokens)?;
+                let to = reader.types.read(tokens)?.bits()?;
+                self.with(reader, |b, runtime| match opcode.contains("fp") {
+                    true => floats::convert(b, runtime, opcode, value, from, to),
+                    false => integers::convert(b, value, from, to, opcode == "sext"),
+                })
+            }
+            _ => return Err(format!("the LLVM instruction `{opcode}`")),
+        };
+        Ok(vec![scalar])
+    }
+
+    fn element_address(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Operand> {
+        let element = reader.types.read(tokens)?;
+        let mut address = self.pointer(reader, tokens)?;
+        for step in reader.steps(tokens, element, |reader, tokens| self.scalar(reader, tokens))? {
+            let b = &mut self.function.build(self.block);
+            address = match step {
+                Step::Fixed(offset) => b.add_int(address, offset),
+                Step::Scaled(index, bits, size) => {
+                    let index = integers::convert(b, index, bits, address.bits(), true);
+                    let offset = b.mul(index, index.like(size.into()));
+                    b.add(address, offset)
+                }
+            };
+        }
+        Ok(address)
+    }
+
+    fn member(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let (mut scalars, whole) = self.typed(reader, tokens)?;
+        let inserted = if opcode == "insertvalue" { Some(self.typed(reader, tokens)?.0) } else { None };
+        let (mut start, mut member) = (0, whole.clone());
+        while tokens.eat(b',') && tokens.peek() != Token::Mark(b'!') {
+            let offset;
+            (offset, member) = member.member(tokens.number()?)?;
+            start += offset;
+        }
+        let first = whole.scalars()?.partition_point(|&(offset, _)| offset < start);
+        let replaced = scalars.splice(first..first + member.scalars()?.len(), inserted.clone().unwrap_or_default());
+        let replaced = replaced.collect();
+        Ok(if inserted.is_some() { scalars } else { replaced })
+    }
+
+    fn access(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let atomic = tokens.eat_word("atomic");
+        tokens.eat_word("weak");
+        let volatile = tokens.eat_word("volatile");
+        let place = |address, tokens: &Tokens| {
+            alignment(tokens.clone().line()).map(|align| memory::Place { address, align, volatile, atomic })
+        };
+        match opcode {
+            "load" => {
+                let scalars = reader.types.read(tokens)?.scalars()?;
+                let place = place(self.pointer(reader, tokens)?, tokens)?;
+                Ok(self.with(reader, |b, runtime| memory::load(b, runtime, place, &scalars)))
+            }
+            "store" => {
+                let (values, ty) = self.typed(reader, tokens)?;
+                let (place, scalars) = (place(self.pointer(reader, tokens)?, tokens)?, ty.scalars()?);
+                self.with(reader, |b, runtime| memory::store(b, runtime, place, &scalars, &values));
+                Ok(Vec::new())
+            }
+            "atomicrmw" => {
+                let operation = tokens.word()?;
+                let (address, (value, _)) = (self.pointer(reader, tokens)?, self.scalar(reader, tokens)?);
+                Ok(vec![self.with(reader, |b, runtime| memory::modify(b, runtime, operation, address, value))?])
+            }
+            _ => {
+                let address = self.pointer(reader, tokens)?;
+                let (expected, new) = (self.scalar(reader, tokens)?.0, self.scalar(reader, tokens)?.0);
+                Ok(self.with(reader, |b, runtime| memory::compare_exchange(b, runtime, address, expected, new)))
+            }
+        }
+    }
+
+    fn call(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let result = reader.types.read(tokens)?;
+        if tokens.peek() == Token::Mark(b'(') {
+            return Err("a call with a variable number of arguments".into());
+        }
+        if tokens.eat_word("asm") {
+            tokens.skip_attributes();
+            if tokens.take() != Token::Text("") || result.size != 0 {
+                return Err("inline assembly (use `petri_guest::assembly!`)".into());
+            }
+            tokens.0 = tokens.0.get(2..).unwrap_or_default();
+            let args = self.arguments(reader, tokens)?.into_iter().flat_map(|arg| arg.scalars).collect();
+            return Ok(self.function.build(self.block).many(Op::Barrier, args, &[]));
+        }
+        if let Token::Global(name) = tokens.peek()
+            && let Some(name) = name.strip_prefix("llvm.")
+        {
+            if intrinsics::is_hint(name) {
+                return Ok(Vec::new());
+            }
+            tokens.take();
+            let (args, bits) = (self.arguments(reader, tokens)?, result.scalars()?.first().map_or(8, |first| first.1));
+            let compact = self.function.compact;
+            let scalars = self.with(reader, |b, runtime| intrinsics::expand(b, runtime, name, &args, bits, compact));
+            return scalars.ok_or_else(|| format!("the LLVM intrinsic `{name}`"));
+        }
+        let callee = self.value(reader, tokens, &reader.types.pointer())?[0];
+        let args: Vec<_> = self.arguments(reader, tokens)?.into_iter().flat_map(|arg| arg.scalars).collect();
+        Ok(self.function.build(self.block).call(callee, &args, &result.containers()?))
+    }
+
+    fn arguments(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Vec<Argument>> {
+        let mut args = Vec::new();
+        tokens.expect(b'(')?;
+        while !tokens.eat(b')') {
+            let ty = reader.types.read(tokens)?;
+            let align = tokens.skip_attributes().unwrap_or(1);
+            let bits = ty.bits().unwrap_or(container(1));
+            args.push(Argument { scalars: self.value(reader, tokens, &ty)?, bits, align });
+            tokens.eat(b',');
+        }
+        Ok(args)
+    }
+}
+
+/// The last word before the type of a comparison. Those before it are flags.
+fn predicate<'a>(tokens: &mut Tokens<'a>) -> Result<&'a str> {
+    let start = *tokens;
+    tokens.skip_attributes();
+    Tokens(&start.0[(start.0.len() - tokens.0.len()).saturating_sub(1)..]).word()
+}

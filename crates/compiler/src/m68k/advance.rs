@@ -1,0 +1,85 @@
+//! Merges a pointer's step into the accesses before it, as `(An)+` and `-(An)`.
+
+use crate::codegen::{Arg, Carry, Code, Inst, Memory, Op};
+
+pub fn merge_steps(code: &mut Code) {
+    for block in &mut code.blocks {
+        for position in (0..block.insts.len()).rev() {
+            let Some((register, step)) = pointer_step(&block.insts[position]) else { continue };
+            let before = &block.insts[..position];
+            let start = before.iter().rposition(|inst| !only_accesses_through(inst, register)).map_or(0, |at| at + 1);
+            let mut stretch = before[start..].to_vec();
+            if advance(&mut stretch, register, step) {
+                block.insts.splice(start..position, stretch);
+                block.insts[position] = Inst::new(Op::Barrier, 0, Vec::new(), Vec::new());
+            }
+        }
+    }
+    code.tidy();
+}
+
+fn pointer_step(inst: &Inst) -> Option<(usize, i128)> {
+    let (Op::Add(Carry { takes: false, gives: false }), [pointer, Arg::Constant(step)]) =
+        (&inst.op, inst.sources.as_slice())
+    else {
+        return None;
+    };
+    let register =
+        pointer.cell().filter(|&cell| cell >= 8 && inst.bits == 32 && inst.targets[0].cell() == Some(cell))?;
+    Some((register, step.signed_number()?))
+}
+
+fn is_based_on(memory: &Memory, register: usize) -> bool {
+    memory.index.is_none() && memory.advance == 0 && memory.base.first().and_then(Arg::cell) == Some(register)
+}
+
+/// Whether the register is at most the plain base of one place in memory.
+fn only_accesses_through(inst: &Inst, register: usize) -> bool {
+    let mentions: Vec<&Arg> = inst
+        .sources
+        .iter()
+        .chain(&inst.targets)
+        .filter(|arg| arg.regs().any(|reg| reg.cell() == Some(register)))
+        .collect();
+    // The emitter takes the first source, or either one of a commutative operation, as the memory that it updates.
+    let commutes = matches!(inst.op, Op::Add(_) | Op::And | Op::Or | Op::Xor);
+    let updates = mentions.len() == 2
+        && !matches!(inst.op, Op::Move | Op::AddWord)
+        && inst
+            .targets
+            .first()
+            .is_some_and(|target| target.is_same_place(mentions[0]) && (commutes || *target == inst.sources[0]));
+    inst.call().is_none()
+        && mentions.iter().all(|arg| arg.memory().is_some_and(|memory| is_based_on(memory, register)))
+        && (mentions.len() < 2 || updates)
+}
+
+/// Lets the accesses move the register by `step` in all, if they can.
+fn advance(insts: &mut [Inst], register: usize, step: i128) -> bool {
+    let mut groups: Vec<Vec<&mut Memory>> = insts
+        .iter_mut()
+        .map(|inst| {
+            let memories = inst
+                .args_mut()
+                .filter_map(|arg| if let Arg::Memory(memory) = arg { Some(&mut **memory) } else { None });
+            memories.filter(|memory| is_based_on(memory, register)).collect()
+        })
+        .collect();
+    groups.retain(|group| !group.is_empty());
+    let offsets: Vec<Option<i128>> = groups.iter().map(|group| group[0].offset.signed_number()).collect();
+    let mut moved = 0;
+    for (position, group) in groups.iter_mut().enumerate() {
+        let (Some(offset), bytes) = (offsets[position], i128::from(group[0].bytes)) else { return false };
+        let advance = match step > 0 {
+            true if offset == moved && moved + bytes <= step && offsets.get(position + 1) != Some(&Some(offset)) => 1,
+            false if offset == moved - bytes && moved - bytes >= step => -1,
+            _ => 0,
+        };
+        for memory in group {
+            (memory.offset, memory.advance) =
+                (memory.offset.like(if advance == 0 { offset - moved } else { 0 }), advance);
+        }
+        moved += bytes * i128::from(advance);
+    }
+    moved == step
+}

@@ -1,0 +1,236 @@
+//! The 68000's addresses, calls and patterns, and the constants that are worth a register in a loop.
+
+use std::collections::HashMap;
+
+use super::{Compiled, SCRATCH};
+use crate::codegen::{self, Arg, Call, Code, Context, Inst, Location, Memory, Op, Selector, Variable};
+use crate::ir::{self, Condition, Exit, Function, Operand, Shift, Symbol};
+use crate::program::Whole;
+
+pub fn select(whole: &Whole, symbol: Symbol, compiled: &HashMap<Symbol, Compiled>) -> Code {
+    let function = &whole.module.functions[&symbol];
+    let mut code = codegen::select(function, &Rules { whole, symbol, compiled, pointers: pointers(function) });
+    codegen::fold_loads(&mut code);
+    codegen::fold_stores(&mut code, false);
+    if !function.compact {
+        hoist_constants(&mut code);
+    }
+    code
+}
+
+struct Rules<'a> {
+    whole: &'a Whole,
+    symbol: Symbol,
+    compiled: &'a HashMap<Symbol, Compiled>,
+    pointers: Vec<bool>,
+}
+
+/// Marks the values that become the base of an address.
+fn pointers(function: &Function) -> Vec<bool> {
+    let mut sources: Vec<Vec<Operand>> = function.values.table(Vec::new());
+    let mut pending = Vec::new();
+    for inst in function.insts() {
+        match inst.op {
+            ir::Op::Load(_) | ir::Op::Store(_) => pending.extend(inst.args.get(2 - inst.results.len())),
+            ir::Op::Add if inst.args[1].symbol().is_none() => sources[inst.results[0].index()].push(inst.args[0]),
+            _ => {}
+        }
+    }
+    for block in &function.blocks {
+        if let Exit::Jump(edge) = &block.exit {
+            function.blocks[edge.to]
+                .params
+                .iter()
+                .zip(&edge.args)
+                .for_each(|(param, &arg)| sources[param.index()].push(arg));
+        }
+    }
+    let mut pointers = function.values.table(false);
+    while let Some(operand) = pending.pop() {
+        if let Some(value) =
+            Operand::value(operand).filter(|value| !std::mem::replace(&mut pointers[value.index()], true))
+        {
+            pending.append(&mut sources[value.index()]);
+        }
+    }
+    pointers
+}
+
+/// The places of values that are or are not pointers. `stack` names those that get no register.
+fn convention(is_pointer: &[bool], stack: fn(u16) -> Location) -> Vec<Location> {
+    let mut free = SCRATCH.to_vec();
+    let mut cells: Vec<Option<u16>> = is_pointer
+        .iter()
+        .map(|&pointer| free.iter().position(|&cell| (cell >= 8) == pointer).map(|at| free.remove(at)))
+        .collect();
+    cells.iter_mut().filter(|cell| cell.is_none()).zip(free).for_each(|(cell, free)| *cell = Some(free));
+    let mut stacked = (0..).map(stack);
+    cells.into_iter().filter_map(|cell| cell.map(Location::Cell).or_else(|| stacked.next())).collect()
+}
+
+impl Rules<'_> {
+    fn arguments(&self, callee: Option<Symbol>, count: usize, stack: fn(u16) -> Location) -> Vec<Location> {
+        let private = callee
+            .filter(|callee| !self.whole.is_open(*callee))
+            .and_then(|callee| self.whole.module.functions.get(&callee));
+        let mut is_pointer = private.map_or(Vec::new(), |function| {
+            let pointers = pointers(function);
+            function.blocks[0].params.iter().map(|param| pointers[param.index()]).collect()
+        });
+        is_pointer.resize(count, false);
+        convention(&is_pointer, stack)
+    }
+}
+
+impl Selector for Rules<'_> {
+    fn memory(&self, cx: &Context, parts: &[Operand], bytes: u8, volatile: bool) -> Arg {
+        let (mut offset, mut base, mut index) = (parts[0], parts.get(1).copied(), parts.get(2).copied());
+        // Folding may have made constants of the parts.
+        if let Some(constant) = index.filter(|index| index.is_constant()).and_then(|index| index.signed_number()) {
+            (offset, index) = (offset.plus(constant).unwrap_or(offset), None);
+        }
+        if let Some(sum) =
+            base.filter(|_| index.is_none()).zip(offset.signed_number()).and_then(|(base, offset)| base.plus(offset))
+        {
+            (offset, base) = (sum, None);
+        }
+        let (base, index_bits) = (base.iter().map(|&base| cx.arg(base)).collect(), index.map_or(0, Operand::bits));
+        Arg::Memory(Box::new(Memory {
+            offset,
+            base,
+            index: index.map(|index| cx.arg(index)),
+            index_bits,
+            bytes,
+            volatile,
+            advance: 0,
+        }))
+    }
+
+    fn parameters(&self) -> Option<Vec<Location>> {
+        let count = self.whole.module.functions[&self.symbol].blocks[0].params.len();
+        Some(self.arguments(Some(self.symbol), count, Location::Incoming))
+    }
+
+    fn results(&self, count: usize, own: bool) -> Vec<Location> {
+        convention(&vec![false; count], if own { Location::Incoming } else { Location::Outgoing })
+    }
+
+    fn call(&self, inst: &ir::Inst, arguments: usize) -> (Call, Vec<Location>) {
+        let callee = inst.direct_callee();
+        let mut locations = self.arguments(callee, arguments, Location::Outgoing);
+        let known = callee.and_then(|callee| self.compiled.get(&callee));
+        let clobbers =
+            known.map_or_else(|| SCRATCH.iter().map(|&cell| cell.into()).collect(), |known| known.clobbers.clone());
+        if callee.is_none() {
+            locations.push(Location::Cell(if arguments < SCRATCH.len() { 9 } else { 10 }));
+        }
+        (Call { callee, clobbers, reenters: false }, locations)
+    }
+
+    fn special(&self, cx: &mut Context, inst: &ir::Inst) -> bool {
+        let (&[result], &[x, ..]) = (inst.results.as_slice(), inst.args.as_slice()) else { return false };
+        let word = |operand| match cx.definitions.get(operand) {
+            Some((ir::Op::SignExtend, &[word])) if word.bits() == 16 => Some(word),
+            _ => None,
+        };
+        let (op, sources) = match (&inst.op, &inst.args[1..]) {
+            (ir::Op::Add, &[y]) if self.pointers[result.index()] || y.symbol().is_some() => match (word(x), word(y)) {
+                (_, Some(word)) => (Op::AddWord, [x, word]),
+                (Some(word), _) => (Op::AddWord, [y, word]),
+                _ => return false,
+            },
+            (ir::Op::Shift(Shift::Right | Shift::RightSigned), &[count])
+                if count.number() == Some(16) && result.bits == 32 && self.only_truncated(result) =>
+            {
+                (Op::Shift(Shift::RotateLeft), [x, count])
+            }
+            _ => return false,
+        };
+        cx.push(op, 32, cx.args(&sources), cx.results(&inst.results));
+        true
+    }
+
+    fn branch(&self, cx: &mut Context, condition: Condition, args: &[Operand]) {
+        if let Some((ir::Op::And, &[tested, Operand::Int { number, .. }])) = cx.definitions.get(args[0])
+            && number.is_power_of_two()
+            && args[1].is_zero()
+            && condition.is_equality()
+            && cx.is_used_once(args[0])
+        {
+            let op = Op::BranchOnBit { bit: number.trailing_zeros() as u8, set: condition == Condition::NotEqual };
+            return cx.push(op, tested.bits(), cx.args(&[tested]), Vec::new());
+        }
+        cx.push(Op::Branch { condition, borrows: false }, args[0].bits(), cx.args(args), Vec::new());
+    }
+}
+
+impl Rules<'_> {
+    /// Whether only the low word of a value is ever looked at.
+    fn only_truncated(&self, value: ir::Value) -> bool {
+        let function = &self.whole.module.functions[&self.symbol];
+        let in_exits =
+            function.blocks.iter().any(|block| block.exit.operands().any(|&operand| operand == value.into()));
+        !in_exits && function.insts().all(|inst| inst.op == ir::Op::Truncate || !inst.args.contains(&value.into()))
+    }
+}
+
+/// Offers allocation a variable for each constant that costs extra words in a loop.
+fn hoist_constants(code: &mut Code) {
+    let (cfg, loops) = code.graph();
+    let mut hoisted: HashMap<(usize, Operand), Arg> = HashMap::new();
+    for &id in &cfg.order {
+        let Some(preheader) = loops.around(id).take(2).filter_map(|index| loops.preheader(&cfg, index)).last() else {
+            continue;
+        };
+        let mut insts = std::mem::take(&mut code.blocks[id].insts);
+        for inst in &mut insts {
+            let mut hoist = |arg: &mut Arg| {
+                let Arg::Constant(constant) = *arg else { return };
+                *arg = hoisted
+                    .entry((preheader, constant))
+                    .or_insert_with(|| {
+                        let variable = code.add_variable(Variable {
+                            bits: constant.bits(),
+                            pinned: None,
+                            constant: Some(constant),
+                        });
+                        code.blocks[preheader].append(Inst::new(
+                            Op::Move,
+                            constant.bits(),
+                            vec![arg.clone()],
+                            vec![variable.clone()],
+                        ));
+                        variable
+                    })
+                    .clone();
+            };
+            let slow = is_slow_with_constant(inst);
+            for (position, arg) in inst.args_mut().enumerate() {
+                match arg {
+                    Arg::Memory(memory) => memory.base.iter_mut().for_each(&mut hoist),
+                    _ if slow == Some(position) => hoist(arg),
+                    _ => {}
+                }
+            }
+        }
+        code.blocks[id].insts = insts;
+    }
+}
+
+/// The source that is a constant without a quick form.
+fn is_slow_with_constant(inst: &Inst) -> Option<usize> {
+    let position = inst
+        .sources
+        .iter()
+        .position(|source| matches!(source, Arg::Constant(constant) if !matches!(constant, Operand::Undefined(_))))?;
+    let number = if let Arg::Constant(constant) = inst.sources[position] { constant.signed_number() } else { None };
+    let slow = match inst.op {
+        Op::Move => inst.targets[0].memory().is_some(),
+        Op::Add(_) | Op::Sub(_) => position == 0 || number.is_none_or(|number| number.abs() > 8),
+        Op::Branch { .. } => !matches!(number, Some(0 | -1)),
+        Op::Xor => number != Some(-1),
+        Op::And | Op::Or | Op::AddWord | Op::MulWide { .. } | Op::DivNarrow { .. } => true,
+        _ => false,
+    };
+    slow.then_some(position)
+}

@@ -1,0 +1,180 @@
+//! Takes each address apart into what the CPU adds up by itself.
+//!
+//! - 68000: a constant, then up to two registers. The first is 32 bits wide, and the second may be a signed word.
+//! - 6502: a base and a byte that indexes it. Accesses become single bytes here, and `split_wide` later makes two
+//!   limbs of the base. An access that comes here with an index promises that all its bytes lie within 256 of the base.
+
+use super::{Context, Snapshot};
+use crate::Target;
+use crate::analysis::{Linear, Ranges};
+use crate::ir::{Access, BlockId, Builder, Definitions, Function, Inst, Op, Operand};
+
+pub fn choose_addresses(function: &mut Function, context: &mut Context) {
+    let snapshot = Snapshot::take(function);
+    let chooser = Chooser {
+        ranges: snapshot.ranges(),
+        definitions: &snapshot.definitions,
+        kept_whole: kept_whole(function, &snapshot.definitions),
+        snapshot: &snapshot,
+        homes: function.defining_blocks(),
+    };
+    function.rewrite(|b, block, inst| {
+        let (Op::Load(access) | Op::Store(access)) = inst.op else { return None };
+        let (stored, address) = inst.args.split_at(1 - inst.results.len());
+        let bits = inst.results.first().map_or_else(|| stored[0].bits(), |result| result.bits);
+        Some(match context.target {
+            Target::St => {
+                let parts = chooser.m68000(b, block, address[0]);
+                let widths: Vec<_> = inst.results.iter().map(|result| result.bits).collect();
+                b.many(inst.op.clone(), [stored, &parts].concat(), &widths).first().copied().unwrap_or(address[0])
+            }
+            Target::C64 => {
+                let [base, index] =
+                    address.try_into().unwrap_or_else(|_| chooser.mos6502(b, block, address[0], bits / 8));
+                bytewise(b, access, stored.first().copied(), [base, index], 0, bits)
+            }
+        })
+    });
+}
+
+/// Marks the values that the program needs whole, for anything other than an address or a part of one.
+fn kept_whole(function: &Function, definitions: &Definitions) -> Vec<bool> {
+    let mut whole = function.values.table(false);
+    let is_sum = |inst: &Inst| inst.op == Op::Add;
+    let direct = function.insts().filter(|inst| !is_sum(inst)).flat_map(|inst| match inst.op {
+        Op::Load(_) => &[],
+        Op::Store(_) => &inst.args[..1],
+        _ => inst.args.as_slice(),
+    });
+    let mut pending: Vec<Operand> =
+        direct.chain(function.blocks.iter().flat_map(|block| block.exit.operands())).copied().collect();
+    while let Some(operand) = pending.pop() {
+        if let Some(value) = operand.value().filter(|value| !std::mem::replace(&mut whole[value.index()], true)) {
+            pending
+                .extend(definitions.inst(value.into()).filter(|inst| is_sum(inst)).iter().flat_map(|inst| &inst.args));
+        }
+    }
+    whole
+}
+
+struct Chooser<'a> {
+    snapshot: &'a Snapshot,
+    ranges: Ranges<'a>,
+    definitions: &'a Definitions,
+    kept_whole: Vec<bool>,
+    homes: Vec<BlockId>,
+}
+
+impl Chooser<'_> {
+    /// The address as a sum. Sums of two variables that the program keeps anyway, or made outside the loop, stay whole.
+    fn sum(&self, block: BlockId, address: Operand, stops: impl Fn(Operand) -> bool) -> Linear {
+        let loops = &self.snapshot.loops;
+        Linear::of(self.definitions, address, &|operand| {
+            let (Some((Op::Add, args)), Some(value)) = (self.definitions.get(operand), operand.value()) else {
+                return false;
+            };
+            let outside = loops.innermost[block].is_some_and(|inner| !loops.contains(inner, self.homes[value.index()]));
+            !stops(operand) && (args[1].number().is_some() || !(outside || self.kept_whole[value.index()]))
+        })
+    }
+
+    fn word(&self, b: &mut Builder, block: BlockId, term: Operand) -> Option<Operand> {
+        match self.definitions.get(term) {
+            Some((Op::SignExtend, &[source])) => Some(b.extend(source, 16, true)),
+            _ => self.ranges.at(term, block).fits(15).then(|| b.resize(term, 16)),
+        }
+    }
+
+    fn m68000(&self, b: &mut Builder, block: BlockId, address: Operand) -> Vec<Operand> {
+        let mut sum = self.sum(block, address, |_| false);
+        let offset = address.like(sum.constant);
+        // A constant address, or else the first full-width term, is the base.
+        let narrow: Vec<_> = sum.terms.iter().map(|&(term, _)| self.word(b, block, term).is_some()).collect();
+        let base =
+            sum.terms.iter().position(|(term, _)| term.is_constant()).or(narrow.iter().position(|narrow| !narrow));
+        if let Some(base) = base {
+            sum.terms[..=base].rotate_right(1);
+        }
+        match *sum.terms.as_slice() {
+            [] => vec![offset],
+            [(base, 1)] if base.is_constant() => vec![b.add_int(base, sum.constant)],
+            [(base, 1)] if i16::try_from(sum.constant).is_ok() => vec![offset, base],
+            [(index, 1)] => vec![address.like(0), offset, self.word(b, block, index).unwrap_or(index)],
+            [.., (index, 1)] => {
+                sum.terms.pop();
+                let kept = if i8::try_from(sum.constant).is_ok() { std::mem::take(&mut sum.constant) } else { 0 };
+                vec![address.like(kept), sum.build(b), self.word(b, block, index).unwrap_or(index)]
+            }
+            _ => vec![address.like(0), address],
+        }
+    }
+
+    fn mos6502(&self, b: &mut Builder, block: BlockId, address: Operand, bytes: u8) -> [Operand; 2] {
+        let is_byte = |term: Operand| self.ranges.at(term, block).fits(8) && !term.is_constant();
+        let mut sum = self.sum(block, address, |operand| {
+            is_byte(operand) && self.definitions.get(operand).is_some_and(|(_, args)| !args[1].is_constant())
+        });
+        let last_byte = i128::from(bytes) - 1;
+        let take = |sum: &mut Linear, wanted: &dyn Fn(Operand) -> bool| {
+            sum.terms.iter().rposition(|&(term, factor)| factor == 1 && wanted(term)).map(|at| sum.terms.remove(at).0)
+        };
+        let mut indexed = sum.clone();
+        if let Some(index) = take(&mut indexed, &is_byte) {
+            let room = 255 - last_byte - self.ranges.at(index, block).most as i128;
+            if indexed.as_constant().is_some() || room >= 0 {
+                let moves = indexed.as_constant().is_none() && (0..=room).contains(&indexed.constant);
+                let offset = if moves { std::mem::take(&mut indexed.constant) } else { 0 };
+                let index = b.resize(index, 8);
+                return [indexed.build(b), b.add_int(index, offset)];
+            }
+        }
+        // `table + i` is `table + 256 * high(i)`, indexed by `low(i)`: only the high bytes are added.
+        if bytes == 1
+            && sum.terms.len() > 1
+            && let Some(index) = take(&mut sum, &|term| !term.is_constant())
+        {
+            let (base, pages) = (sum.build(b), b.and_int(index, 0xff00));
+            return [b.add(base, pages), b.resize(index, 8)];
+        }
+        let in_reach = sum.as_constant().is_none() && (0..=255 - last_byte).contains(&sum.constant);
+        let offset = if in_reach { std::mem::take(&mut sum.constant) } else { 0 };
+        [sum.build(b), Operand::signed(8, offset)]
+    }
+}
+
+/// Loads or stores `bits` bits, `offset` bytes in, low byte first.
+fn bytewise(
+    b: &mut Builder,
+    access: Access,
+    stored: Option<Operand>,
+    address: [Operand; 2],
+    offset: u8,
+    bits: u8,
+) -> Operand {
+    if bits > 8 {
+        let halves = stored.map(|value| [b.resize(value, bits / 2), b.high_half(value)]);
+        let [low, high] = [0, 1].map(|half| {
+            bytewise(
+                b,
+                access,
+                halves.map(|halves| halves[usize::from(half)]),
+                address,
+                offset + half * bits / 16,
+                bits / 2,
+            )
+        });
+        return b.join(low, high);
+    }
+    let [base, index] = address;
+    let parts = match base.plus(offset.into()) {
+        Some(base) => [base, index],
+        None => [base, b.add_int(index, offset.into())],
+    };
+    match stored {
+        Some(byte) => {
+            b.many(Op::Store(access), vec![byte, parts[0], parts[1]], &[]);
+            byte
+        }
+        None => b.one(Op::Load(access), &parts, 8),
+    }
+}

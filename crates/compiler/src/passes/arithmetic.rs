@@ -1,0 +1,268 @@
+//! Replaces the multiplications, divisions and shifts that the CPU lacks by simpler ones, tables or calls.
+
+use super::{Context, Snapshot};
+use crate::Target;
+use crate::analysis::{Ranges, possible_bits};
+use crate::ir::{
+    Access, Base, BlockId, Builder, Condition, Definitions, Function, Op, Operand, Shift, Static, evaluate, mask,
+};
+
+pub fn lower_arithmetic(function: &mut Function, context: &mut Context) {
+    let snapshot = Snapshot::take(function);
+    let (ranges, compact) = (snapshot.ranges(), function.compact);
+    function.rewrite(|b, block, inst| {
+        let &[x, y] = inst.args.as_slice() else { return None };
+        let mut lowering = Lowering { b, context, ranges: &ranges, definitions: &snapshot.definitions, block, compact };
+        match inst.op {
+            Op::Mul if x.number().is_some() => Some(lowering.multiply(y, x)),
+            Op::Mul => Some(lowering.multiply(x, y)),
+            Op::Div { signed } => Some(lowering.divide(x, y, signed, false)),
+            Op::Rem { signed } => Some(lowering.divide(x, y, signed, true)),
+            Op::Shift(shift) => lowering.shift(shift, x, y),
+            Op::Join if x.bits() == 8 && lowering.context.target == Target::St => {
+                let [low, high] = [x, y].map(|half| b.resize(half, 16));
+                let high = b.shift(Shift::Left, high, 8);
+                Some(b.or(high, low))
+            }
+            _ => None,
+        }
+    });
+}
+
+struct Lowering<'a, 'b, 'c> {
+    b: &'a mut Builder<'b>,
+    context: &'a mut Context<'c>,
+    ranges: &'a Ranges<'a>,
+    definitions: &'a Definitions,
+    block: BlockId,
+    compact: bool,
+}
+
+impl Lowering<'_, '_, '_> {
+    fn call(&mut self, name: String, args: &[Operand], bits: u8) -> Operand {
+        self.context.runtime().call(self.b, &name, args, bits)
+    }
+
+    fn most(&self, operand: Operand) -> u128 {
+        self.ranges.at(operand, self.block).most.min(possible_bits(self.definitions, operand))
+    }
+
+    /// Whether an operand is the extension of a number of `bits` bits.
+    fn fits(&self, operand: Operand, bits: u8, signed: bool) -> bool {
+        let extended =
+            matches!(self.definitions.get(operand), Some((Op::SignExtend, [source])) if source.bits() <= bits);
+        let small = operand.signed_number().is_some_and(|number| matches!(number >> (bits - 1), 0 | -1));
+        self.most(operand) <= mask(bits - u8::from(signed)) || signed && (extended || small)
+    }
+
+    fn multiply(&mut self, x: Operand, y: Operand) -> Operand {
+        let (bits, half, target) = (x.bits(), x.bits() / 2, self.context.target);
+        let widening = [false, true]
+            .into_iter()
+            .find(|&signed| bits > 8 && [x, y].iter().all(|&factor| self.fits(factor, half, signed)));
+        if let Some(digits) = y
+            .number()
+            .map(|number| signed_digits(number, bits))
+            .filter(|digits| self.is_short(digits, bits, widening.is_some()))
+        {
+            return add_shifted(self.b, x, &digits);
+        }
+        match (target, bits, widening) {
+            (Target::St, ..=16, _) => {
+                let [x, y] = [x, y].map(|factor| self.b.resize(factor, 16));
+                let product = self.b.one(Op::MulWide { signed: false }, &[x, y], 32);
+                self.b.resize(product, bits)
+            }
+            (Target::St, 32, Some(signed)) => {
+                let halves = [x, y].map(|factor| self.b.resize(factor, half));
+                self.b.one(Op::MulWide { signed }, &halves, bits)
+            }
+            (Target::St, 32, None) => self.multiply_by_halves(x, y),
+            (_, ..=64, Some(signed)) => {
+                let halves = [x, y].map(|factor| self.b.resize(factor, half));
+                self.call(format!("petri_mul_wide_{}{half}", letter(signed)), &halves, bits)
+            }
+            // The routines take time by the length of their second argument.
+            _ => self.call(
+                format!("petri_mul_u{bits}"),
+                &if self.most(x) < self.most(y) { [y, x] } else { [x, y] },
+                bits,
+            ),
+        }
+    }
+
+    /// Whether shifts and additions are the better way to multiply by a constant.
+    fn is_short(&self, digits: &[(u8, bool)], bits: u8, widening: bool) -> bool {
+        let places: Vec<u8> = digits.iter().map(|digit| digit.0).chain([0]).collect();
+        let gaps = places.windows(2).map(|pair| u32::from(pair[0] - pair[1]));
+        let additions = digits.len().saturating_sub(1) as u32;
+        match self.context.target {
+            Target::St => {
+                let (addition, limit) = match bits {
+                    ..=16 => (4, 44),
+                    32 if widening => (8, 44),
+                    32 => (8, 130),
+                    _ => (40, 200),
+                };
+                let cycles = additions * addition
+                    + gaps.filter(|&gap| gap > 0).map(|gap| addition + 2 * gap.min(9)).sum::<u32>();
+                cycles <= if self.compact { limit.min(60) } else { limit }
+            }
+            Target::C64 => {
+                let bytes =
+                    u32::from(bits / 8) * (6 * additions + gaps.map(|gap| 2 * (gap % 8).min(8 - gap % 8)).sum::<u32>());
+                bytes <= if self.compact { 28 } else { 90 }
+            }
+        }
+    }
+
+    fn multiply_by_halves(&mut self, x: Operand, y: Operand) -> Operand {
+        const UNSIGNED: Op = Op::MulWide { signed: false };
+        let [x_low, y_low] = [x, y].map(|factor| self.b.resize(factor, 16));
+        let mut cross = x_low.like(0);
+        for (wide, other) in [(x, y_low), (y, x_low)] {
+            if !self.fits(wide, 16, false) {
+                let high = self.b.high_half(wide);
+                let product = self.b.one(UNSIGNED, &[high, other], 32);
+                let product = self.b.resize(product, 16);
+                cross = self.b.add(cross, product);
+            }
+        }
+        let (low, cross) = (self.b.one(UNSIGNED, &[x_low, y_low], 32), self.b.join(cross.like(0), cross));
+        self.b.add(low, cross)
+    }
+
+    fn divide(&mut self, x: Operand, y: Operand, signed: bool, remainder: bool) -> Operand {
+        let bits = x.bits();
+        if let Some(divisor) = y.signed_number().filter(|&divisor| signed && divisor > 0 && divisor.count_ones() == 1) {
+            let biased = self.b.add_int(x, divisor - 1);
+            let rounded = self.b.choose(Condition::Less, [x, x.like(0)], biased, x);
+            if !remainder {
+                return self.b.shift(Shift::RightSigned, rounded, divisor.trailing_zeros() as u8);
+            }
+            let multiple = self.b.and(rounded, x.like(-divisor));
+            return self.b.sub(x, multiple);
+        }
+        let native = self.context.target == Target::St && bits <= 32;
+        let quotient_fits =
+            if signed { bits <= 16 } else { self.most(x) / self.ranges.at(y, self.block).least.max(1) <= 0xffff };
+        if !native || !(bits <= 16 || !signed && self.fits(y, 16, false)) {
+            let operation = if remainder { "rem" } else { "div" };
+            return self.call(format!("petri_{operation}_{}{bits}", letter(signed)), &[x, y], bits);
+        }
+        if let Some(quotient) =
+            y.number().filter(|_| !signed && !remainder).and_then(|divisor| self.by_reciprocal(x, divisor))
+        {
+            return quotient;
+        }
+        let (divisor, mut dividend) = (self.b.extend(y, 16, signed), self.b.extend(x, 32, signed));
+        let mut high_quotient = divisor.like(0);
+        if !quotient_fits {
+            // Long division with two digits of 16 bits.
+            let (high, low) = (self.b.shift(Shift::Right, dividend, 16), self.b.resize(dividend, 16));
+            let first = self.b.one(Op::DivNarrow { signed }, &[high, divisor], 32);
+            high_quotient = self.b.resize(first, 16);
+            let rest = self.b.high_half(first);
+            dividend = self.b.join(low, rest);
+        }
+        let both = self.b.one(Op::DivNarrow { signed }, &[dividend, divisor], 32);
+        let halves = if remainder {
+            [self.b.high_half(both), divisor.like(0)]
+        } else {
+            [self.b.resize(both, 16), high_quotient]
+        };
+        let result = self.b.join(halves[0], halves[1]);
+        self.b.resize(result, bits)
+    }
+
+    /// A 16-bit multiplication takes half the time of a division.
+    fn by_reciprocal(&mut self, x: Operand, divisor: u128) -> Option<Operand> {
+        let most = Some(self.most(x)).filter(|&most| most <= 0xffff && divisor > 1)?;
+        let reciprocal = |shift: u8| (1_u128 << shift).div_ceil(divisor);
+        let exact = |&shift: &u8| {
+            reciprocal(shift) <= 0xffff && (reciprocal(shift) * divisor - (1 << shift)) * most < 1 << shift
+        };
+        let shift = (16..32).find(exact)?;
+        let factors = [self.b.resize(x, 16), Operand::int(16, reciprocal(shift))];
+        let product = self.b.one(Op::MulWide { signed: false }, &factors, 32);
+        let high = self.b.high_half(product);
+        let quotient = self.b.shift(Shift::Right, high, shift - 16);
+        Some(self.b.resize(quotient, x.bits()))
+    }
+
+    fn shift(&mut self, shift: Shift, x: Operand, count: Operand) -> Option<Operand> {
+        let (bits, target) = (x.bits(), self.context.target);
+        let native = target == Target::St && bits <= 32;
+        if native || count.number().is_some() && (shift != Shift::RotateLeft || target == Target::C64) {
+            return None;
+        }
+        if target == Target::C64 && bits <= 16 && x.number().is_some() {
+            return Some(self.look_up_shift(shift, x, count));
+        }
+        let name = match shift {
+            Shift::Left => "shl_u",
+            Shift::Right => "shr_u",
+            Shift::RightSigned => "shr_i",
+            Shift::RotateLeft => {
+                let rest = match count.number() {
+                    Some(count) => Operand::int(8, u128::from(bits) - count),
+                    None => self.b.sub(Operand::int(8, bits.into()), count),
+                };
+                // The runtime's shifts take the whole width as a count, and leave nothing.
+                let [left, right] = [(Shift::Left, count), (Shift::Right, rest)].map(|(shift, count)| {
+                    self.shift(shift, x, count).unwrap_or_else(|| self.b.shift_by(shift, x, count))
+                });
+                return Some(self.b.or(left, right));
+            }
+        };
+        Some(self.call(format!("petri_{name}{bits}"), &[x, count], bits))
+    }
+
+    /// A constant shifted by a variable count, such as a pixel's mask, comes from a table for each of its bytes.
+    fn look_up_shift(&mut self, shift: Shift, x: Operand, count: Operand) -> Operand {
+        let mut byte = |position: u8| {
+            let entry = |count: u8| evaluate(&Op::Shift(shift), &[x, Operand::int(8, count.into())]).unwrap_or(0);
+            let bytes: Vec<u8> = (0..x.bits()).map(|count| (entry(count) >> (8 * position)) as u8).collect();
+            let name: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+            let table = self.context.module.symbols.intern(&format!("shifts_{name}"));
+            let data = Static { size: bytes.len() as u32, bytes, relocations: Vec::new(), align: 1, constant: true };
+            self.context.module.statics.insert(table, data);
+            self.b.one(
+                Op::Load(Access { volatile: false, even: false }),
+                &[Operand::address(Base::Symbol(table), 16), count],
+                8,
+            )
+        };
+        let (low, high) = (byte(0), (x.bits() > 8).then(|| byte(1)));
+        high.map_or(low, |high| self.b.join(low, high))
+    }
+}
+
+fn letter(signed: bool) -> char {
+    if signed { 'i' } else { 'u' }
+}
+
+/// A number as a short sum of powers of two: each one's exponent and whether it is subtracted, largest first.
+fn signed_digits(mut number: u128, bits: u8) -> Vec<(u8, bool)> {
+    let mut digits = Vec::new();
+    for place in 0..bits {
+        if number & 1 == 1 {
+            // Three is 2 + 1 as cheaply as 4 - 1, and with a shorter shift.
+            let negative = number & 2 != 0 && number != 3;
+            digits.insert(0, (place, negative));
+            number = number.wrapping_add(negative.into());
+        }
+        number >>= 1;
+    }
+    digits
+}
+
+/// Horner's scheme over the digits.
+fn add_shifted(b: &mut Builder, x: Operand, digits: &[(u8, bool)]) -> Operand {
+    let (mut sum, mut place) = (x.like(0), digits.first().map_or(0, |digit| digit.0));
+    for &(next, negative) in digits {
+        let shifted = b.shift(Shift::Left, sum, place - next);
+        (sum, place) = (b.binary(if negative { Op::Sub } else { Op::Add }, shifted, x), next);
+    }
+    b.shift(Shift::Left, sum, place)
+}

@@ -1,0 +1,25 @@
+//! Turns a branch on `a && b` or `a || b` into two branches. Neither CPU makes a truth value cheaply.
+
+use super::Context;
+use crate::analysis::possible_bits;
+use crate::ir::{Block, Condition, Definitions, Edge, Exit, Function, Op, Operand};
+
+pub fn split_conditions(function: &mut Function, _: &mut Context) {
+    let (definitions, uses) = (Definitions::of(function), function.use_counts());
+    let mut pending: Vec<_> = (0..function.blocks.len()).collect();
+    while let Some(id) = pending.pop() {
+        let Exit::Branch { condition, args, edges } = function.blocks[id].exit.clone() else { continue };
+        let &[Operand::Value(test), zero] = args.as_slice() else { continue };
+        let Some((op @ (Op::And | Op::Or), &[first, second])) = definitions.get(test.into()) else { continue };
+        let truths = [first, second].iter().all(|&part| part.bits() == 8 && possible_bits(&definitions, part) <= 1);
+        if !(truths && zero.is_zero() && condition.is_equality() && uses[test.index()] == 1) {
+            continue;
+        }
+        let [yes, no] = if condition == Condition::NotEqual { edges } else { [edges[1].clone(), edges[0].clone()] };
+        let branch = |part, edges| Exit::Branch { condition: Condition::NotEqual, args: vec![part, zero], edges };
+        let later = function.add_block(Block { exit: branch(second, [yes.clone(), no.clone()]), ..Block::default() });
+        function.blocks[id].exit =
+            branch(first, if *op == Op::And { [Edge::to(later), no] } else { [yes, Edge::to(later)] });
+        pending.extend([id, later]);
+    }
+}

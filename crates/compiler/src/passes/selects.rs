@@ -1,0 +1,42 @@
+//! Turns selects and truth values into branches, since neither CPU has a conditional move.
+
+use super::Context;
+use crate::ir::{Block, Condition, Definitions, Edge, Exit, Function, Inst, Op, Operand};
+
+pub fn lower_selects(function: &mut Function, _: &mut Context) {
+    let definitions = Definitions::of(function);
+    let test_of = |inst: &Inst| match (&inst.op, definitions.get(*inst.args.first()?)) {
+        (Op::Compare(condition), _) => Some((*condition, inst.args.clone())),
+        (Op::Select, Some((Op::Compare(condition), args))) => Some((*condition, args.to_vec())),
+        (Op::Select, _) => Some((Condition::NotEqual, vec![inst.args[0], inst.args[0].like(0)])),
+        _ => None,
+    };
+    for mut id in 0..function.blocks.len() {
+        let exit = std::mem::take(&mut function.blocks[id].exit);
+        let mut insts = std::mem::take(&mut function.blocks[id].insts).into_iter().peekable();
+        while let Some(inst) = insts.next() {
+            let Some(test) = test_of(&inst) else {
+                function.blocks[id].insts.push(inst);
+                continue;
+            };
+            // Neighbours with the same test share one branch.
+            let mut group = vec![inst];
+            while let Some(next) = insts.next_if(|next| {
+                let chained =
+                    next.args.iter().skip(1).any(|arg| group.iter().any(|inst| *arg == inst.results[0].into()));
+                !chained && test_of(next).as_ref() == Some(&test)
+            }) {
+                group.push(next);
+            }
+            let join = function
+                .add_block(Block { params: group.iter().map(|inst| inst.results[0]).collect(), ..Block::default() });
+            let edges = [(1, 1), (2, 0)].map(|(arm, truth)| {
+                let value = |inst: &Inst| if inst.op == Op::Select { inst.args[arm] } else { Operand::int(8, truth) };
+                Edge { to: join, args: group.iter().map(value).collect() }
+            });
+            function.blocks[id].exit = Exit::Branch { condition: test.0, args: test.1, edges };
+            id = join;
+        }
+        function.blocks[id].exit = exit;
+    }
+}

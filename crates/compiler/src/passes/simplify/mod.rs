@@ -1,0 +1,135 @@
+//! The clean-up between the other passes: folding, sharing of equal work, and removal of dead code and idle blocks.
+
+mod comparisons;
+mod control;
+mod dead;
+mod fold;
+
+use std::collections::HashMap;
+
+use super::Context;
+use crate::analysis::Cfg;
+use crate::ir::{BlockId, Builder, Definitions, Exit, Function, Inst, Op, Operand, Value};
+use comparisons::Test;
+
+const MAX_ROUNDS: usize = 8;
+
+pub fn simplify(function: &mut Function, _: &mut Context) {
+    for _ in 0..MAX_ROUNDS {
+        control::tidy(function);
+        let changed = fold_all(function);
+        if !(dead::remove(function) | changed) {
+            break;
+        }
+    }
+    control::tidy(function);
+}
+
+/// What the rules may ask about the code before the instruction at hand.
+struct Known {
+    definitions: Definitions,
+    uses: Vec<u32>,
+    replacements: HashMap<Value, Operand>,
+}
+
+impl Known {
+    fn resolve(&self, operand: &mut Operand) {
+        while let Some(replacement) = operand.value().and_then(|value| self.replacements.get(&value)) {
+            *operand = *replacement;
+        }
+    }
+
+    fn replace(&mut self, value: Value, with: Operand) {
+        let more = self.uses.get(value.index()).copied().unwrap_or(1);
+        if let Some(other) = with.value() {
+            self.uses.resize(self.uses.len().max(other.index() + 1), 1);
+            self.uses[other.index()] += more.saturating_sub(1);
+        }
+        self.replacements.insert(value, with);
+    }
+
+    fn used_once(&self, operand: Operand) -> bool {
+        operand.value().is_some_and(|value| self.uses.get(value.index()).is_none_or(|&uses| uses <= 1))
+    }
+}
+
+fn fold_all(function: &mut Function) -> bool {
+    let cfg = Cfg::of(function);
+    let mut known =
+        Known { definitions: Definitions::default(), uses: function.use_counts(), replacements: HashMap::new() };
+    let mut computed: HashMap<(Op, Vec<Operand>, u8), (BlockId, Vec<Value>)> = HashMap::new();
+    let mut changed = false;
+    for &id in &cfg.order {
+        replace_idle_params(function, &cfg, id, &mut known);
+        let mut pending: Vec<Inst> = std::mem::take(&mut function.blocks[id].insts).into_iter().rev().collect();
+        while let Some(mut inst) = pending.pop() {
+            inst.args.iter_mut().for_each(|arg| known.resolve(arg));
+            if inst.op == Op::Copy {
+                known.replace(inst.results[0], inst.args[0]);
+                continue;
+            }
+            if inst.op.is_pure() {
+                let mut built = Vec::new();
+                if let Some(results) = fold::fold(&mut Builder::new(&mut function.values, &mut built), &known, &inst) {
+                    pending.extend(inst.results.iter().zip(results).map(|(&result, with)| Inst::copy(result, with)));
+                    pending.extend(built.into_iter().rev());
+                    changed = true;
+                    continue;
+                }
+                let key = (inst.op.clone(), inst.args.clone(), inst.results[0].bits);
+                if let Some((_, earlier)) = computed.get(&key).filter(|(home, _)| cfg.dominates(*home, id)) {
+                    for (&result, &earlier) in inst.results.iter().zip(earlier) {
+                        known.replace(result, earlier.into());
+                        known.uses[earlier.index()] += 1;
+                    }
+                    continue;
+                }
+                computed.insert(key, (id, inst.results.clone()));
+                known.definitions.record(&inst);
+            }
+            function.blocks[id].insts.push(inst);
+        }
+        let exit = &mut function.blocks[id].exit;
+        exit.operands_mut().for_each(|operand| known.resolve(operand));
+        changed |= fold_exit(exit, &known);
+    }
+    function.operands_mut().for_each(|operand| known.resolve(operand));
+    changed || !known.replacements.is_empty()
+}
+
+/// A parameter that always gets the same operand is that operand.
+fn replace_idle_params(function: &Function, cfg: &Cfg, id: BlockId, known: &mut Known) {
+    for (position, &param) in function.blocks[id].params.iter().enumerate() {
+        let edges = cfg.predecessors[id].iter().flat_map(|&from| function.blocks[from].exit.edges());
+        let incoming = edges.filter(|edge| edge.to == id).map(|edge| {
+            let mut arg = edge.args[position];
+            known.resolve(&mut arg);
+            arg
+        });
+        let mut others = incoming.filter(|&arg| arg != param.into());
+        if let Some(only) = others.next().filter(|first| others.all(|other| other == *first)) {
+            known.replace(param, only);
+        }
+    }
+}
+
+fn fold_exit(exit: &mut Exit, known: &Known) -> bool {
+    let taken = match exit {
+        Exit::Branch { edges: [a, b], .. } if a == b => 0,
+        Exit::Branch { condition, args, .. } => match comparisons::simplify(known, *condition, args) {
+            Test::Always(outcome) => usize::from(!outcome),
+            Test::Open(new_condition, new_args) => {
+                let changed = (new_condition, &new_args) != (*condition, args);
+                (*condition, *args) = (new_condition, new_args);
+                return changed;
+            }
+        },
+        Exit::Switch { value: Operand::Int { number, .. }, cases, .. } => {
+            cases.iter().position(|case| case == number).unwrap_or(cases.len())
+        }
+        Exit::Table { index: Operand::Int { number, .. }, edges } => (*number as usize).min(edges.len() - 1),
+        _ => return false,
+    };
+    *exit = Exit::Jump(exit.edges()[taken].clone());
+    true
+}

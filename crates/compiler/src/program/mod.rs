@@ -1,0 +1,91 @@
+//! The whole program: what the start-up code can reach, and who calls whom.
+
+mod calls;
+mod image;
+mod reach;
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+pub use calls::CallGraph;
+pub use image::{Image, Listing};
+pub use reach::lower;
+
+use crate::Target;
+use crate::ir::{Function, Module, Static, Symbol};
+
+/// Where a program starts.
+pub const START: &str = "_start";
+/// What petri-guest's start-up code calls.
+pub const MAIN: &str = "petri_main";
+/// Where a function that finds no room on the stack goes.
+pub const STACK_OVERFLOW: &str = "petri_stack_overflow";
+
+pub struct Whole {
+    pub target: Target,
+    pub module: Module,
+    /// The functions and statics in use, in an order that depends on the code alone and not on its symbols' hashes.
+    order: Vec<Symbol>,
+    /// The assembly blocks in use. The one with `_start` is the first.
+    assembly: Vec<usize>,
+    /// The functions that assembly blocks name.
+    pub named_in_assembly: Vec<Symbol>,
+    pub address_taken: Vec<Symbol>,
+    pub calls: CallGraph,
+    labels: HashMap<Symbol, String>,
+}
+
+impl Whole {
+    pub fn functions(&self) -> impl Iterator<Item = (Symbol, &Function)> {
+        self.order.iter().filter_map(|symbol| Some((*symbol, self.module.functions.get(symbol)?)))
+    }
+
+    pub fn statics(&self) -> impl Iterator<Item = (Symbol, &Static)> {
+        self.order.iter().filter_map(|symbol| Some((*symbol, self.module.statics.get(symbol)?)))
+    }
+
+    /// Whether code that we cannot see may call a function, which must then keep to the standard convention.
+    pub fn is_open(&self, function: Symbol) -> bool {
+        self.named_in_assembly.contains(&function) || self.address_taken.contains(&function)
+    }
+
+    /// A symbol's name in assembly.
+    pub fn label(&self, symbol: Symbol) -> &str {
+        self.labels.get(&symbol).map_or_else(|| self.module.symbols.name(symbol), String::as_str)
+    }
+
+    /// Gives what has no plain name a readable and unique one.
+    fn choose_labels(&mut self, taken: &HashSet<&str>) {
+        let mut used: HashSet<String> = HashSet::new();
+        for &symbol in &self.order {
+            let name = self.module.symbols.name(symbol);
+            if taken.contains(name) && self.module.symbols.find(name) == Some(symbol) {
+                continue;
+            }
+            let rust_name = self.display_name(symbol);
+            let words: Vec<&str> =
+                rust_name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+            let stem = format!("_{}", words[words.len().saturating_sub(6)..].join("_"));
+            let label =
+                if used.contains(&stem) || taken.contains(&*stem) { format!("{stem}__{}", used.len()) } else { stem };
+            used.insert(label.clone());
+            self.labels.insert(symbol, label);
+        }
+    }
+
+    /// The name that a person knows a symbol by.
+    pub fn display_name(&self, symbol: Symbol) -> String {
+        let name = self.module.symbols.rust_name(symbol);
+        if ["alloc_", "anon."].iter().any(|prefix| name.starts_with(prefix)) { "constant".into() } else { name }
+    }
+}
+
+impl fmt::Display for Whole {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (symbol, data) in self.statics() {
+            writeln!(f, "static {symbol:?} {}: {} bytes", self.display_name(symbol), data.size)?;
+        }
+        self.functions()
+            .try_for_each(|(symbol, function)| write!(f, "\nfn {symbol:?} {}\n{function}", self.display_name(symbol)))
+    }
+}

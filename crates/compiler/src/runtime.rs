@@ -1,0 +1,21 @@
+//! Calls into the `runtime` guest crate and into petri-guest's start-up code.
+
+use crate::Target;
+use crate::ir::{Builder, Operand, Symbols};
+
+pub struct Runtime<'a> {
+    pub symbols: &'a mut Symbols,
+    pub target: Target,
+}
+
+impl Runtime<'_> {
+    /// Calls a routine whose result is `bits` wide.
+    pub fn call(&mut self, b: &mut Builder, name: &str, args: &[Operand], bits: u8) -> Operand {
+        b.call_symbol(self.symbols.intern(name), self.target.pointer_bits(), args, &[bits])[0]
+    }
+
+    /// Calls a routine without a result.
+    pub fn run(&mut self, b: &mut Builder, name: &str, args: &[Operand]) {
+        b.call_symbol(self.symbols.intern(name), self.target.pointer_bits(), args, &[]);
+    }
+}

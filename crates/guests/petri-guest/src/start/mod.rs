@@ -1,0 +1,137 @@
+//! How a program starts and ends.
+
+/// Makes a function the program's `main`. It returns the exit status as a `u8`, or nothing for 0.
+///
+/// This also provides the panic handler, which prints the message and its place, and exits with 101.
+#[macro_export]
+macro_rules! entry {
+    ($main:path) => {
+        #[cfg(target_os = "none")]
+        const _: () = {
+            $crate::assembly!($crate::__private::START);
+
+            #[unsafe(no_mangle)]
+            extern "C" fn petri_main() -> u8 {
+                $crate::__private::Status::status($main())
+            }
+
+            #[panic_handler]
+            fn panic(info: &::core::panic::PanicInfo) -> ! {
+                $crate::__private::panic(info)
+            }
+        };
+
+        #[cfg(all(not(target_os = "none"), not(test)))]
+        const _: () = {
+            #[unsafe(export_name = "main")]
+            extern "C" fn host_main() -> i32 {
+                $crate::__private::run(|| $crate::__private::Status::status($main()))
+            }
+        };
+    };
+}
+
+/// What `main` can return.
+pub trait Status {
+    /// The exit status.
+    fn status(self) -> u8;
+}
+
+impl Status for u8 {
+    fn status(self) -> u8 {
+        self
+    }
+}
+
+impl Status for () {
+    fn status(self) -> u8 {
+        0
+    }
+}
+
+/// Ends the program at once, with this status.
+pub fn exit(status: u8) -> ! {
+    platform::petri_exit(status)
+}
+
+const PANIC_STATUS: u8 = 101;
+
+#[cfg(target_os = "none")]
+pub mod platform {
+    use core::panic::PanicInfo;
+
+    use super::PANIC_STATUS;
+    use crate::print::{print, write};
+    use crate::{Shared, assembly};
+
+    /// The status of a crash, as when the machine reports one.
+    const CRASH_STATUS: u8 = 3;
+
+    macro_rules! routines {
+        ($start:literal $($more:literal)*) => {
+            pub const START: &str = include_str!($start);
+            $(assembly!(include_str!($more));)*
+        };
+    }
+
+    #[cfg(target_arch = "m68k")]
+    routines!("st-start.s" "st-support.s" "st-heap.s");
+    #[cfg(target_arch = "avr")]
+    routines!("c64-start.s" "c64-support.s" "c64-heap.s");
+
+    unsafe extern "C" {
+        pub(super) safe fn petri_exit(status: u8) -> !;
+    }
+
+    #[cold]
+    pub fn panic(info: &PanicInfo) -> ! {
+        static PANICKING: Shared<bool> = Shared::new(false);
+        if !PANICKING.update(|_| true) {
+            if let Some(place) = info.location() {
+                write(b"panicked at ");
+                write(place.file().as_bytes());
+                [place.line(), place.column()].into_iter().for_each(|number| write_number(number as u16));
+            }
+            write(b":\n");
+            print(format_args!("{}\n", info.message()));
+        }
+        petri_exit(PANIC_STATUS)
+    }
+
+    /// Writes `:number`. `Display` for `u32` would cost every C64 program a kilobyte.
+    #[inline(never)]
+    fn write_number(mut number: u16) {
+        write(b":");
+        let whole = number;
+        for &place in core::hint::black_box(&[10_000, 1000, 100, 10, 1][..]) {
+            let mut digit = b'0';
+            while number >= core::hint::black_box(place) {
+                (number, digit) = (number - place, digit + 1);
+            }
+            if whole >= place {
+                write(&[digit]);
+            }
+        }
+    }
+
+    /// Where the compiler sends `core::intrinsics::abort`.
+    #[unsafe(no_mangle)]
+    extern "C" fn petri_abort() -> ! {
+        write(b"aborted\n");
+        petri_exit(CRASH_STATUS)
+    }
+}
+
+#[cfg(not(target_os = "none"))]
+pub mod platform {
+    use std::io::Write;
+
+    pub(super) fn petri_exit(status: u8) -> ! {
+        let _ = std::io::stdout().flush();
+        std::process::exit(status.into())
+    }
+
+    pub fn run(main: fn() -> u8) -> ! {
+        petri_exit(std::panic::catch_unwind(main).unwrap_or(super::PANIC_STATUS))
+    }
+}

@@ -1,0 +1,63 @@
+//! How each file in `roms-free/images` is made from its source.
+
+mod character_rom;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use petri_assembler::{Mos6502, Source, assemble};
+use petri_compiler::{Options, Rom, Target};
+
+/// What an image is made from. Paths are relative to the root of the checkout.
+#[derive(Clone, Copy)]
+pub enum Recipe {
+    Program(Target, &'static str),
+    StFirmware(&'static str),
+    C64Firmware(&'static str),
+}
+
+/// Each image's file name and recipe.
+pub const IMAGES: &[(&str, Recipe)] = &[("c64-firmware.bin", Recipe::C64Firmware("roms-free/c64"))];
+
+/// The file beside the images that names the rustc that built them.
+pub const BUILT_WITH: &str = "rustc-version.txt";
+
+/// The root of the checkout.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(Path::new("")).into()
+}
+
+/// Where the committed images are.
+pub fn committed() -> PathBuf {
+    root().join("roms-free/images")
+}
+
+/// The first line of `rustc --version`.
+pub fn rustc_version() -> Result<String> {
+    let output = std::process::Command::new("rustc").arg("--version").output().context("running rustc")?;
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+impl Recipe {
+    /// Builds the image, with every check of the compiler turned on.
+    pub fn build(self) -> Result<Vec<u8>> {
+        let (package, machine, rom) = match self {
+            Self::Program(machine, package) => (package, machine, None),
+            Self::StFirmware(package) => (package, Target::St, Some(Rom { origin: 0xfc_0000, ram: 0x1000..0x8000 })),
+            Self::C64Firmware(folder) => return c64_firmware(&root().join(folder)),
+        };
+        Ok(petri_compiler::build(&root().join(package), &Options { machine, rom, verify: true, ..Options::default() })?
+            .prg)
+    }
+}
+
+/// The ROMs at $A000 and $E000, and then the character ROM.
+fn c64_firmware(folder: &Path) -> Result<Vec<u8>> {
+    const PARTS: [&str; 7] = ["names.s", "basic.s", "screen.s", "keyboard.s", "input.s", "channels.s", "system.s"];
+    let read = |name: &str| fs::read_to_string(folder.join(name)).with_context(|| format!("reading {name}"));
+    let texts = PARTS.iter().map(|name| read(name)).collect::<Result<Vec<_>>>()?;
+    let sources: Vec<Source> = PARTS.iter().zip(&texts).map(|(name, text)| Source { name, text }).collect();
+    let memory = assemble::<Mos6502>(&sources, 0xa000)?.bytes;
+    Ok([&memory[..0x2000], &memory[0x4000..], &character_rom::character_rom(&read("font.txt")?)].concat())
+}
