@@ -9,6 +9,7 @@ use petri_harness::{ErrorKind, Result};
 
 use crate::games::Game;
 use crate::options::{Hardware, RunOptions, WINDOW_KEYS};
+use crate::source::Build;
 use crate::target::{ProgramFile, Target};
 use crate::terminal::{print, print_verdict};
 use crate::test::Test;
@@ -22,7 +23,7 @@ use crate::{debug, run};
     propagate_version = true,
     after_help = "Examples:
   petri new hello --machine c64
-  petri run hello
+  petri run hello --machine c64
   petri run game.prg --headless --frames 100 --screenshot game.png
   petri test
 
@@ -44,6 +45,11 @@ pub enum Petri {
         #[command(flatten)]
         options: RunOptions,
     },
+    /// Compile Rust to a program for a machine
+    #[command(after_help = "Examples:
+  petri build hello.rs --machine c64 -o hello.prg
+  petri build game --machine st -o game.s --emit asm")]
+    Build(Build),
     /// Run scenarios, and compare their frames with golden ones
     #[command(after_help = "Examples:
   petri test
@@ -92,6 +98,7 @@ impl Petri {
                 let start = || target.start(&options.hardware, options.headless || options.is_scripted());
                 run::run(start, &options, NO_END_FRAMES)?
             }
+            Self::Build(build) => build.execute().map(|()| 0)?,
             Self::Test(test) => test.execute()?,
             Self::Compare { expected, actual, diff } => compare(&expected, &actual, diff.as_deref())?,
             Self::Disasm(file) => write_listing(&file.load()?, |text| print(text)).map(|()| 0)?,

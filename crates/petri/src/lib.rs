@@ -5,6 +5,7 @@ mod debug;
 mod games;
 mod options;
 mod run;
+mod source;
 mod target;
 mod terminal;
 mod test;

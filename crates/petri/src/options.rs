@@ -14,7 +14,7 @@ pub const WINDOW_KEYS: &str = "In the window:
   arrows, right Ctrl   the joystick (with Shift, the arrows are cursor keys)
   F9 pause   F10 one frame   F11 fast   F12 screenshot   Ctrl+R reset   Ctrl+Q quit";
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum MachineName {
     St,
     C64,

@@ -8,6 +8,7 @@ use petri_harness::internal::{Computer, Program, Session, Symbols, read};
 use petri_harness::{Error, ErrorKind, Result};
 
 use crate::options::{Hardware, MachineName};
+use crate::source;
 
 const MAX_ROM_BYTES: u64 = 64 << 10;
 
@@ -51,6 +52,7 @@ impl ProgramFile {
 
     fn load_or(&self, otherwise: impl FnOnce() -> Result<Program>) -> Result<Program> {
         let mut program = match &self.program {
+            Some(path) if source::is_source(path) => source::load(path, self.machine)?,
             Some(path) => Program::read(path, self.machine.map(Computer::from))?,
             None => otherwise()?,
         };

@@ -1,0 +1,90 @@
+//! Rust source: `petri build`, and a SOURCE given where a PROGRAM is wanted.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use clap::{Args, ValueEnum};
+use petri_compiler::{Options, Target};
+use petri_harness::internal::{Program, write};
+use petri_harness::{Error, ErrorKind, Result};
+
+use crate::options::MachineName;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Form {
+    /// A program for the machine
+    Prg,
+    /// The same code for fixed addresses, with symbols
+    Elf,
+    /// Its assembly text
+    Asm,
+    /// What the back end was given
+    Ir,
+}
+
+#[derive(Args, Debug)]
+pub struct Build {
+    /// A Cargo package, or a single .rs file
+    source: PathBuf,
+    /// The machine to build for
+    #[arg(long, ignore_case = true)]
+    machine: MachineName,
+    /// The file to write
+    #[arg(long, short, value_name = "OUT")]
+    output: PathBuf,
+    /// What to write
+    #[arg(long, value_name = "FORM", default_value = "prg")]
+    emit: Form,
+}
+
+impl From<MachineName> for Target {
+    fn from(name: MachineName) -> Self {
+        match name {
+            MachineName::St => Self::St,
+            MachineName::C64 => Self::C64,
+        }
+    }
+}
+
+impl Build {
+    pub fn execute(&self) -> Result<()> {
+        if self
+            .source
+            .canonicalize()
+            .is_ok_and(|source| self.output.canonicalize().is_ok_and(|output| output == source))
+        {
+            return Err(Error::in_file(&self.output, "this is the source, and would be overwritten"));
+        }
+        let program = compile(&self.source, self.machine)?;
+        let bytes = match self.emit {
+            Form::Prg => &program.prg,
+            Form::Elf => &program.elf,
+            Form::Asm => program.assembly.as_bytes(),
+            Form::Ir => program.ir.as_bytes(),
+        };
+        write(&self.output, bytes)
+    }
+}
+
+fn compile(source: &Path, machine: MachineName) -> Result<petri_compiler::Program> {
+    let options = Options { machine: machine.into(), ..Options::default() };
+    petri_compiler::build(source, &options).map_err(|error| ErrorKind::Input.because(error))
+}
+
+pub fn is_source(path: &Path) -> bool {
+    path.is_dir() || path.ends_with("Cargo.toml") || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rs"))
+}
+
+/// The program that a source builds to, with its symbols. However many scenarios run it, it is built once.
+pub fn load(source: &Path, machine: Option<MachineName>) -> Result<Program> {
+    static BUILT: Mutex<BTreeMap<(PathBuf, MachineName), Result<Program>>> = Mutex::new(BTreeMap::new());
+    let identity = source.canonicalize().map_err(|error| Error::in_file(source, format!("cannot read it: {error}")))?;
+    let machine =
+        machine.ok_or(Error::in_file(source, "source can be built for either machine; give --machine st or c64"))?;
+    let build = || {
+        let built = compile(source, machine)?;
+        Program::parse(source, built.prg, Some(machine.into()))?.with_symbols_of(&built.elf)
+    };
+    BUILT.lock().unwrap_or_else(PoisonError::into_inner).entry((identity, machine)).or_insert_with(build).clone()
+}
