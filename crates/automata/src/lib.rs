@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod adder;
+mod decimal;
 pub mod killer;
 pub mod life;
 pub mod line;
@@ -11,3 +12,4 @@ pub mod random;
 pub mod settings;
 
 pub use adder::Word;
+pub use decimal::decimal;

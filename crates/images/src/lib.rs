@@ -18,7 +18,12 @@ pub enum Recipe {
 }
 
 /// Each image's file name and recipe.
-pub const IMAGES: &[(&str, Recipe)] = &[("c64-firmware.bin", Recipe::C64Firmware("roms-free/c64"))];
+pub const IMAGES: &[(&str, Recipe)] = &[
+    ("c64-firmware.bin", Recipe::C64Firmware("roms-free/c64")),
+    ("st-firmware.img", Recipe::StFirmware("roms-free/st")),
+    ("killer.prg", Recipe::Program(Target::St, "crates/guests/killer")),
+    ("life-st.prg", Recipe::Program(Target::St, "crates/guests/life")),
+];
 
 /// The file beside the images that names the rustc that built them.
 pub const BUILT_WITH: &str = "rustc-version.txt";

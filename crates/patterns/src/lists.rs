@@ -29,7 +29,9 @@ pub fn read<'a>(lines: impl Iterator<Item = Line<'a>> + Clone, canvas: &mut Canv
     // Where nothing else marks an empty square, spaces do.
     let spaces_count = !content.any(|line| line.text.contains('.'));
     let (mut left, mut y, mut rule) = (0i64, 0i64, None);
-    for line in lines {
+    // As in Golly, an empty line is a row only in plaintext.
+    let has_empty_rows = !lines.clone().any(|line| line.starts_with("#Life"));
+    for line in lines.filter(|line| has_empty_rows || !line.is_blank()) {
         if let Some(place) = line.after("#P").filter(|rest| !rest.text.starts_with(char::is_alphabetic)) {
             (left, y) = coordinates(place.text).ok_or_else(|| line.error("#P needs a column and a row"))?;
         } else if line.is_comment() {

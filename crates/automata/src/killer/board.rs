@@ -1,6 +1,6 @@
 //! Squares, and sets of them.
 
-use core::ops::{BitAnd, BitOr, BitXor, Range};
+use core::ops::Range;
 
 use super::Rule;
 use crate::adder::{self, Block, Sum};
@@ -59,6 +59,23 @@ impl Squares {
     pub fn remove(&mut self, square: Square) {
         let (row, bit) = square.place();
         self.0[row] &= !bit;
+    }
+
+    /// Adds the squares that are in just one of two sets.
+    pub fn add_differences(&mut self, first: &Self, second: &Self) {
+        self.0.iter_mut().zip(first.0.iter().zip(&second.0)).for_each(|(row, (first, second))| *row |= first ^ second);
+    }
+
+    pub fn without(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row &= !other);
+        self
+    }
+
+    /// The squares that are on the board.
+    pub fn inside(mut self) -> Self {
+        self.0.iter_mut().for_each(|row| *row &= ON_BOARD);
+        (self.0[0], self.0[ROWS - 1]) = (0, 0);
+        self
     }
 
     pub fn is_empty(&self) -> bool {
@@ -121,11 +138,6 @@ impl Squares {
         }
         next
     }
-
-    fn combined(mut self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
-        self.0.iter_mut().zip(other.0).for_each(|(row, other)| *row = combine(*row, other));
-        self
-    }
 }
 
 impl FromIterator<Square> for Squares {
@@ -133,29 +145,5 @@ impl FromIterator<Square> for Squares {
         let mut set = Self::NONE;
         squares.into_iter().for_each(|square| set.insert(square));
         set
-    }
-}
-
-impl BitAnd for Squares {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        self.combined(other, u32::bitand)
-    }
-}
-
-impl BitOr for Squares {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        self.combined(other, u32::bitor)
-    }
-}
-
-impl BitXor for Squares {
-    type Output = Self;
-
-    fn bitxor(self, other: Self) -> Self {
-        self.combined(other, u32::bitxor)
     }
 }

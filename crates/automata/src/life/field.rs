@@ -85,6 +85,12 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
         self.now()[1 + x / W::CELLS].words[1 + y] & Self::bit(x) != W::EMPTY
     }
 
+    /// A row, eight cells at a time.
+    pub fn row_bytes(&self, y: usize) -> impl Iterator<Item = u8> {
+        let words = self.now()[1..=self.strip_count()].iter().map(move |column| column.words[1 + y].into());
+        words.flat_map(|word: u32| (0..size_of::<W>()).rev().map(move |byte| (word >> (8 * byte)) as u8))
+    }
+
     /// Places outside the field are ignored.
     pub fn set(&mut self, x: usize, y: usize, alive: bool) {
         if x < self.size.width && y < self.size.height {
@@ -117,6 +123,11 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
                 }
             }
         }
+        self.forget();
+    }
+
+    /// Takes the field to have been empty before, for drawing it on an empty screen.
+    pub fn forget(&mut self) {
         self.both().1.iter_mut().for_each(Column::clear);
     }
 

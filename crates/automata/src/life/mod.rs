@@ -15,7 +15,15 @@ pub struct Rule {
 
 impl Rule {
     /// B3/S23.
-    pub const CONWAY: Self = Self { born: 1 << 3, survives: 1 << 2 | 1 << 3 };
+    pub const CONWAY: Self = Self::of(&[3], &[2, 3]);
+
+    /// The rule with these numbers of neighbours.
+    pub const fn of(born: &[u8], survives: &[u8]) -> Self {
+        const fn set(counts: &[u8]) -> u16 {
+            if let [count, rest @ ..] = counts { 1 << *count | set(rest) } else { 0 }
+        }
+        Self { born: set(born), survives: set(survives) }
+    }
 
     /// The characters of the rule's usual name, such as `B3/S23`.
     pub fn spell(self, mut write: impl FnMut(u8)) {

@@ -44,6 +44,11 @@ impl Rule {
         Self(digits)
     }
 
+    /// The rule as it is written.
+    pub fn digits(self) -> [u8; 10] {
+        self.0.map(|digit| b'0' + digit)
+    }
+
     /// A rule under which neither this start nor a random one dies or freezes at once. An empty start is let off.
     pub fn random(random: &mut Random, start: &Row, wrap: bool) -> Self {
         loop {

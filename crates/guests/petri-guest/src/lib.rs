@@ -17,14 +17,23 @@
 
 #![cfg_attr(target_os = "none", no_std)]
 
+mod art;
 mod assembly;
+#[cfg(not(target_arch = "m68k"))]
+pub mod c64;
+mod controls;
 #[cfg(all(feature = "alloc", target_os = "none"))]
 mod heap;
 mod interrupts;
+mod patchable;
 mod print;
+#[cfg(not(target_arch = "avr"))]
+pub mod st;
 mod start;
+mod volatile;
 
 pub use interrupts::{Shared, critical_section};
+pub use patchable::Patchable;
 pub use start::exit;
 
 /// What the macros expand to.

@@ -4,8 +4,9 @@ use petri_assembler::{M68000, Source, assemble};
 use petri_machine::{Machine, Stop};
 use petri_st::St;
 
-/// A relocatable GEMDOS program that is all text.
+/// A relocatable GEMDOS program that is all text. `|` may stand for a line break.
 pub fn program(text: &str) -> Vec<u8> {
+    let text = &text.replace('|', "\n");
     let code = assemble::<M68000>(&[Source { name: "test", text }], 0).unwrap_or_else(|error| panic!("{error}"));
     let length = code.bytes.len().next_multiple_of(2);
     let mut file = [&[0x60, 0x1A][..], &(length as u32).to_be_bytes(), &[0; 22], &code.bytes].concat();

@@ -1,0 +1,223 @@
+//! The board on the screen. Only the squares that change are drawn again.
+
+use petri_automata::killer::{SIDE, Square, Squares};
+use petri_guest::st::{Canvas, Pattern, Point, Rect, Sprite};
+
+/// The board with its margin.
+pub const AREA: Rect = Rect::new(0, 0, 408, 400);
+/// Where the top left grid lines cross.
+const ORIGIN: Point = Point::new(16, 10);
+const PITCH: i16 = 18;
+const LENGTH: i16 = PITCH * SIDE as i16;
+/// A square's picture leaves a pixel free inside the grid lines.
+const TILE_MASK: [u16; 16] = {
+    let mut mask = [0xFFFE; 16];
+    mask[15] = 0;
+    mask
+};
+
+/// What can be on a square. Only cells and the Killer cover its centre, unless the preview is on.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Killer,
+    Cell,
+    /// The Killer can go here, or a start cell can.
+    Reach,
+    Hint,
+    /// The preview's cells: one that will be born, and one that will die.
+    Birth,
+    Dying,
+    /// Outside the board: where the next generation would escape, and where one has.
+    Warning,
+    Escaped,
+}
+
+impl Mark {
+    const ALL: [Self; 8] =
+        [Self::Killer, Self::Cell, Self::Reach, Self::Hint, Self::Birth, Self::Dying, Self::Warning, Self::Escaped];
+
+    #[rustfmt::skip]
+    pub fn sprite(self) -> &'static Sprite {
+        match self {
+            Self::Killer => const { &Sprite::from_art(&[
+                "     #####     ",
+                "   #########   ",
+                "  ###########  ",
+                " ############# ",
+                " ############# ",
+                "###############",
+                "###############",
+                "###############",
+                "###############",
+                "###############",
+                " ############# ",
+                " ############# ",
+                "  ###########  ",
+                "   #########   ",
+                "     #####     ",
+            ]) },
+            Self::Cell => const { &Sprite::from_art(&[
+                "",
+                "",
+                "     #####     ",
+                "    ##...##    ",
+                "   #.......#   ",
+                "  ##.......##  ",
+                "  #...###...#  ",
+                "  #...###...#  ",
+                "  #...###...#  ",
+                "  ##.......##  ",
+                "   #.......#   ",
+                "    ##...##    ",
+                "     #####     ",
+            ]) },
+            Self::Reach => const { &Sprite::from_art(&[
+                "####       ####",
+                "###         ###",
+                "##           ##",
+                "#             #",
+                "", "", "", "", "", "", "",
+                "#             #",
+                "##           ##",
+                "###         ###",
+                "####       ####",
+            ]) },
+            Self::Hint => const { &Sprite::from_art(&[
+                "###############",
+                "###############",
+                "#####     #####",
+                "####       ####",
+                "###         ###",
+                "##           ##",
+                "##           ##",
+                "##           ##",
+                "##           ##",
+                "##           ##",
+                "###         ###",
+                "####       ####",
+                "#####     #####",
+                "###############",
+                "###############",
+            ]) },
+            Self::Birth => const { &Sprite::from_art(&[
+                "", "", "", "", "",
+                "       #       ",
+                "       #       ",
+                "     #####     ",
+                "       #       ",
+                "       #       ",
+            ]) },
+            Self::Dying => const { &Sprite::from_art(&[
+                "",
+                "",
+                "     # # #     ",
+                "    #     #    ",
+                "   #       #   ",
+                "  #         #  ",
+                "",
+                "  #    #    #  ",
+                "",
+                "  #         #  ",
+                "   #       #   ",
+                "    #     #    ",
+                "     # # #     ",
+            ]) },
+            Self::Warning => const { &Sprite::from_art(&[
+                "", "", "",
+                "       #       ",
+                "      ###      ",
+                "      #.#      ",
+                "     ##.##     ",
+                "     ##.##     ",
+                "    #######    ",
+                "    ###.###    ",
+                "   #########   ",
+            ]) },
+            Self::Escaped => const { &Sprite::from_art(&[
+                "", "", "",
+                "     #####     ",
+                "    ##...##    ",
+                "   ##.###.##   ",
+                "   ##.###.##   ",
+                "   ##.###.##   ",
+                "   ###...###   ",
+                "    #######    ",
+                "     #####     ",
+            ]) },
+        }
+    }
+}
+
+/// The squares that have each mark.
+#[derive(Clone, Copy)]
+pub struct Marks([Squares; Mark::ALL.len()]);
+
+impl Marks {
+    pub const NONE: Self = Self([Squares::NONE; _]);
+}
+
+impl core::ops::Index<Mark> for Marks {
+    type Output = Squares;
+
+    fn index(&self, mark: Mark) -> &Squares {
+        &self.0[mark as usize]
+    }
+}
+
+impl core::ops::IndexMut<Mark> for Marks {
+    fn index_mut(&mut self, mark: Mark) -> &mut Squares {
+        &mut self.0[mark as usize]
+    }
+}
+
+pub struct Board {
+    shown: Marks,
+}
+
+impl Board {
+    /// Draws the empty grid.
+    pub fn new(canvas: &mut Canvas) -> Self {
+        for offset in (0..=LENGTH).step_by(PITCH as usize) {
+            canvas.fill(Rect::new(ORIGIN.x + offset, ORIGIN.y, 1, LENGTH + 1), Pattern::BLACK);
+            canvas.fill(Rect::new(ORIGIN.x, ORIGIN.y + offset, LENGTH + 1, 1), Pattern::BLACK);
+        }
+        Self { shown: Marks::NONE }
+    }
+
+    pub fn show(&mut self, canvas: &mut Canvas, marks: &Marks) {
+        let mut changed = Squares::NONE;
+        for mark in Mark::ALL {
+            changed.add_differences(&self.shown[mark], &marks[mark]);
+        }
+        self.shown = *marks;
+        changed.for_each(|square| self.draw(canvas, square));
+    }
+
+    /// Moves just the Killer, which is quick enough to answer a click at once.
+    pub fn show_jump(&mut self, canvas: &mut Canvas, from: Square, to: Square) {
+        self.shown[Mark::Killer].remove(from);
+        self.shown[Mark::Killer].insert(to);
+        self.draw(canvas, from);
+        self.draw(canvas, to);
+    }
+
+    fn draw(&self, canvas: &mut Canvas, square: Square) {
+        let mut tile = Sprite { mask: TILE_MASK, image: [0; 16] };
+        for &mark in Mark::ALL.iter().filter(|&&mark| self.shown[mark].contains(square)) {
+            tile.image.iter_mut().zip(&mark.sprite().image).for_each(|(row, bits)| *row |= bits);
+        }
+        // The margin is narrower than a square, so what is in it moves up to the board.
+        let place = |index: i8| (PITCH * i16::from(index) + 2).clamp(-12, LENGTH);
+        if !square.is_on_board() {
+            tile.mask = core::array::from_fn(|row| if (3..11).contains(&row) { 0x1FF0 } else { 0 });
+        }
+        canvas
+            .draw_sprite(ORIGIN.offset(place(square.column) - i16::from(square.column < 0), place(square.row)), &tile);
+    }
+}
+
+pub fn square_at(point: Point) -> Option<Square> {
+    let index = |offset: i16| (offset / PITCH) as i8;
+    let is_inside = Rect::new(ORIGIN.x, ORIGIN.y, LENGTH, LENGTH).contains(point);
+    is_inside.then(|| Square::new(index(point.x - ORIGIN.x), index(point.y - ORIGIN.y)))
+}

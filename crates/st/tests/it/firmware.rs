@@ -1,0 +1,134 @@
+use petri_machine::{Machine, Stop};
+use petri_st::Options;
+
+use crate::common::finish;
+use crate::{SUPER, boot, bytes, call, gemdos, results, run, wait};
+
+fn printing(text: &[u8]) -> String {
+    let data: String = text.iter().map(|byte| format!(".byte {byte}|")).collect();
+    format!("{} bra * DATA message:|{data}", gemdos(0x40, &format!("w 1, l {}, l message", text.len())))
+}
+
+fn screen_after(text: &str) -> Vec<u8> {
+    let mut st = boot(&printing(text.as_bytes()), &Options::default());
+    wait(&mut st, 40);
+    st.frame().pixels.clone()
+}
+
+fn crash(lines: &str) -> (String, u32) {
+    match finish(&mut boot(lines, &Options::default()), 10).0 {
+        Stop::Crash(crash) => (crash.cause, crash.pc),
+        stop => panic!("{stop:?}"),
+    }
+}
+
+#[test]
+fn output_arrives_byte_for_byte_but_for_line_ends() {
+    let mut st = boot(&printing("é\0\x1B\r\r\na\rb\n".as_bytes()), &Options::default());
+    wait(&mut st, 1);
+    assert_eq!(st.take_output(), "é\0\x1B\r\na\rb\n".as_bytes());
+}
+
+#[test]
+fn a_program_passes_on_its_status() {
+    assert_eq!(finish(&mut boot(&gemdos(0x4C, "w 42"), &Options::default()), 1).0, Stop::Exit(42));
+}
+
+#[test]
+fn vt52_sequences_give_the_screens_that_plain_text_does() {
+    let pairs = [
+        ("junk\x1BEab", "ab"),
+        ("\x1BY\"$x", "\r\n\r\n    x"),
+        ("abc\x1BD\x1BD\x1BK", "a"),
+        ("a\r\nb\r\nc\x1BA\x1BMx", "a\r\nx"),
+        ("a\r\nb\x1BLx", "a\r\nx\r\nb"),
+        ("a\x1BH\x1BIx", "x\r\na"),
+        ("ab\r\ncd\r\nef\x1BY!!\x1BJ", "ab\r\nc"),
+        ("ab\r\ncde\x1BY!!\x1Bd", "\r\n  e"),
+        ("a\x1Bj\x1BB\x1BCb\x1Bkc\td", "ac      d\r\n  b"),
+        ("\x1Bpa\x1Bqb", "\x1Bb0\x1Bc1a\x1Bb1\x1Bc0b"),
+        ("top\x1BY8 last\r\n", "\x1BY7 last"),
+        ("\x1BY nabc", "\r\nc\x1BY nab"),
+        ("\x1Bw\x1BY nabc", "\x1BY nac"),
+    ];
+    for (sequence, plain) in pairs {
+        let screen = screen_after(sequence);
+        assert!(screen.contains(&1) && screen == screen_after(plain), "{sequence:?}");
+    }
+    assert_ne!(screen_after("a"), screen_after("b"));
+}
+
+#[test]
+fn memory_is_shrunk_handed_out_and_taken_back() {
+    let lines = [
+        gemdos(0x48, "l -1"),
+        "lea $18000,sp".into(),
+        gemdos(0x4A, "w 0, l $10000, l $8000"),
+        gemdos(0x48, "l -1"),
+        gemdos(0x48, "l 1001"),
+        gemdos(0x48, "l 16"),
+        gemdos(0x49, "l $18000"),
+        gemdos(0x49, "l $18000"),
+        gemdos(0x48, "l 500"),
+        gemdos(0x48, "l $100000"),
+        gemdos(0x4A, "w 0, l $10000, l $9000"),
+    ];
+    assert_eq!(run(&lines.concat()), [0, 0, 0xE_0000, 0x1_8000, 0x1_8000 + 1004, 0, -40, 0x1_8000, 0, -67]);
+}
+
+#[test]
+fn super_and_supexec_change_the_mode_and_keep_the_stack() {
+    let mode = gemdos(0x20, "l 1");
+    let lines = format!(
+        "move.l sp,d6 {mode}{} move.l d0,d7| subq.l #4,a6 {mode}{} subq.l #4,a6 {mode} sub.l sp,d6| move.l d6,(a6)+ {} DATA peek: move.l $42E,d0| rts",
+        gemdos(0x20, "l 0"),
+        gemdos(0x20, "l d7"),
+        call(14, 38, "l peek"),
+    );
+    assert_eq!(run(&lines), [0, -1, 0, 0, 0x10_0000]);
+}
+
+#[test]
+fn the_clock_starts_at_a_fixed_time_and_can_be_set() {
+    let lines =
+        [gemdos(0x2A, ""), gemdos(0x2C, ""), gemdos(0x2B, "w $1FFF"), gemdos(0x2D, "w $0821"), call(14, 23, "")];
+    assert_eq!(run(&lines.concat()), [9 << 9 | 1 << 5 | 1, 12 << 11, -1, 0, 0x1221_0821]);
+}
+
+#[test]
+fn the_screen_calls_tell_and_move_the_screen() {
+    let (physical, logical) = (call(14, 2, ""), call(14, 3, ""));
+    let lines = [&call(14, 4, "")[..], &physical, &call(14, 5, "l -1, l $70000, w -1"), &physical, &logical];
+    assert_eq!(run(&lines.concat()), [2, 0xF_8000, 0, 0x7_0000, 0xF_8000]);
+}
+
+#[test]
+fn a_ttp_program_finds_its_parameters_in_the_basepage() {
+    let mut st = boot("move.l 4(sp),(a6)+", &Options { command_line: "-x FILE".into(), ..Options::default() });
+    let basepage = results(&mut st)[0] as u32;
+    assert_eq!(bytes(&st, basepage + 0x80, 9), b"\x07-x FILE\0");
+}
+
+#[test]
+fn a_crash_is_reported_with_its_cause_and_place() {
+    // The first line of every test program takes six bytes.
+    let first = 0x1_0106;
+    assert_eq!(crash("tst.w $20001"), ("address error reading $020001".into(), first));
+    assert_eq!(crash("nop| clr.b $FF8240"), ("bus error reading $FF8240".into(), first + 2));
+    assert_eq!(crash("move.b d0,$400"), ("bus error writing $000400".into(), first));
+    assert_eq!(crash("jmp $500000"), ("bus error fetching from $500000".into(), first));
+    assert_eq!(crash("illegal"), ("illegal instruction $4AFC".into(), first));
+    assert_eq!(crash("divu.w #0,d0"), ("division by zero".into(), first));
+    assert_eq!(crash("trap #7"), ("TRAP #7 with no handler".into(), first));
+    assert!(crash("stop #$2700").0.starts_with("privilege violation"));
+    assert!(crash(&format!("{SUPER} lea $500000,sp| trap #0")).0.starts_with("double fault"));
+}
+
+#[test]
+fn a_call_that_the_firmware_lacks_is_named() {
+    assert!(crash("move.w #200,d0| trap #2").0.contains("needs GEM (an AES call)"));
+    assert!(crash(".word $A000").0.contains("needs Line-A"));
+    assert!(crash(&gemdos(0x4B, "")).0.contains("GEMDOS call 75 (Pexec, $4B)"));
+    assert!(crash(&call(14, 99, "")).0.contains("XBIOS call 99"));
+    assert_eq!(run(&gemdos(0x119, "w 1")), [-32]);
+}

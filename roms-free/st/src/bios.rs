@@ -1,0 +1,61 @@
+//! Trap 13.
+
+use crate::call::{self, Call, TRUE};
+use crate::hardware::Acia;
+use crate::{console, keyboard, system};
+
+const BCONSTAT: u16 = 1;
+const BCONIN: u16 = 2;
+const BCONOUT: u16 = 3;
+const SETEXC: u16 = 5;
+const TICKCAL: u16 = 6;
+const BCOSTAT: u16 = 8;
+const MEDIACH: u16 = 9;
+const DRVMAP: u16 = 10;
+const KBSHIFT: u16 = 11;
+
+const PRINTER: u16 = 0;
+const CONSOLE: u16 = 2;
+const MIDI: u16 = 3;
+const IKBD: u16 = 4;
+const RAW_CONSOLE: u16 = 5;
+
+#[unsafe(no_mangle)]
+extern "C" fn bios(call: Call) -> i32 {
+    let truth = |fact: bool| if fact { TRUE } else { 0 };
+    match call.function() {
+        BCONSTAT => truth(call.word(2) == CONSOLE && keyboard::has_key()),
+        BCONIN if call.word(2) == CONSOLE => console::read_key() as i32,
+        // Nothing else is plugged in.
+        BCONIN | MEDIACH => 0,
+        BCONOUT => {
+            match call.word(2) {
+                CONSOLE => console::write_byte(call.byte(4)),
+                RAW_CONSOLE => console::write_raw(call.byte(4)),
+                MIDI => Acia::MIDI.send(call.byte(4)),
+                IKBD => Acia::KEYBOARD.send(call.byte(4)),
+                _ => {}
+            }
+            truth(call.word(2) != PRINTER)
+        }
+        // Every TOS has these two devices the wrong way round in this call.
+        BCOSTAT => truth(match call.word(2) {
+            MIDI => Acia::KEYBOARD.is_ready(),
+            IKBD => Acia::MIDI.is_ready(),
+            device => device != PRINTER,
+        }),
+        SETEXC => {
+            let vector = system::VECTORS.nth(call.word(2).into());
+            let old = vector.get();
+            call.address_setting(4).into_iter().for_each(|handler| vector.set(handler));
+            old as i32
+        }
+        TICKCAL => system::TIMER_MILLISECONDS.get().into(),
+        DRVMAP => system::DRIVES.get() as i32,
+        KBSHIFT => {
+            let state = &keyboard::SHIFT_KEYS;
+            call.setting(2).map_or(state.get(), |new| state.replace(new as u8)).into()
+        }
+        function => call::unsupported(13, function),
+    }
+}

@@ -1,0 +1,198 @@
+//! The screen as a VT52 terminal of 80 by 25 characters, with Atari's extensions.
+//!
+//! The cursor shows only while a program waits for a key, and does not blink, so that frames repeat.
+
+use petri_guest::st::font;
+
+use crate::cpu::{At, Shared};
+use crate::host::{self, protocol};
+use crate::keyboard;
+use crate::system::LOGICAL_SCREEN;
+
+const COLUMNS: u8 = 80;
+const ROWS: u8 = 25;
+const LINE_BYTES: u32 = COLUMNS as u32;
+const ROW_BYTES: u16 = COLUMNS as u16 * font::HEIGHT;
+const ESCAPE: u8 = 0x1B;
+
+unsafe extern "C" {
+    safe fn copy_text_row(to: u32, from: u32);
+    safe fn fill_text_row(to: u32, pattern: u32);
+}
+
+/// What the next byte means.
+#[derive(Clone, Copy, PartialEq)]
+enum Expecting {
+    Text,
+    Command,
+    Row,
+    Column,
+    Ink,
+    Paper,
+}
+
+static EXPECTING: Shared<Expecting> = Shared::new(Expecting::Text);
+static COLUMN: Shared<u8> = Shared::new(0);
+static ROW: Shared<u8> = Shared::new(0);
+static SAVED_PLACE: Shared<(u8, u8)> = Shared::new((0, 0));
+/// Eight pixels of each colour.
+static INK: Shared<u8> = Shared::new(0xFF);
+static PAPER: Shared<u8> = Shared::new(0);
+static REVERSED: Shared<bool> = Shared::new(false);
+static WRAPS: Shared<bool> = Shared::new(true);
+pub static CURSOR_ENABLED: Shared<bool> = Shared::new(true);
+/// A byte on its way to the host, which takes only addresses.
+static OUTGOING: Shared<u8> = Shared::new(0);
+
+/// Prints bytes, on the screen and on the host.
+pub fn write(address: u32, count: u32) {
+    host::command(protocol::PRINT, address, count, 0);
+    (0..count).for_each(|index| interpret(At::new(address).nth(index).get()));
+}
+
+pub fn write_byte(byte: u8) {
+    OUTGOING.set(byte);
+    write(OUTGOING.address(), 1);
+}
+
+/// Prints a byte as a character, even if it is a control code.
+pub fn write_raw(byte: u8) {
+    OUTGOING.set(byte);
+    host::command(protocol::PRINT, OUTGOING.address(), 1, 0);
+    draw(byte);
+}
+
+/// Waits for a key, with the cursor showing.
+pub fn read_key() -> u32 {
+    let show_cursor = CURSOR_ENABLED.get() && !keyboard::has_key();
+    let invert_cursor = || cell_lines(COLUMN.get()).filter(|_| show_cursor).for_each(|line| line.update(|bits| !bits));
+    invert_cursor();
+    let key = keyboard::read();
+    invert_cursor();
+    key
+}
+
+pub fn clear() {
+    erase_rows(0, ROWS);
+    move_to(0, 0);
+}
+
+fn interpret(byte: u8) {
+    let (column, row) = (COLUMN.get(), ROW.get());
+    match EXPECTING.replace(Expecting::Text) {
+        Expecting::Text => match byte {
+            b' '.. => draw(byte),
+            0x08 => move_to(column.saturating_sub(1), row),
+            b'\t' => move_to((column | 7) + 1, row),
+            b'\n' | 0x0B | 0x0C => line_feed(),
+            b'\r' => COLUMN.set(0),
+            ESCAPE => EXPECTING.set(Expecting::Command),
+            _ => {}
+        },
+        Expecting::Command => obey(byte, column, row),
+        Expecting::Row => {
+            move_to(column, byte.saturating_sub(b' '));
+            EXPECTING.set(Expecting::Column);
+        }
+        Expecting::Column => move_to(byte.saturating_sub(b' '), row),
+        Expecting::Ink => INK.set(0xFF * (byte & 1)),
+        Expecting::Paper => PAPER.set(0xFF * (byte & 1)),
+    }
+}
+
+fn obey(command: u8, column: u8, row: u8) {
+    match command {
+        b'A' => move_to(column, row.saturating_sub(1)),
+        b'B' => move_to(column, row + 1),
+        b'C' => move_to(column + 1, row),
+        b'D' => move_to(column.saturating_sub(1), row),
+        b'E' => clear(),
+        b'H' => move_to(0, 0),
+        b'I' if row == 0 => insert_row(0),
+        b'I' => ROW.set(row - 1),
+        b'J' => {
+            erase_cells(column, COLUMNS);
+            erase_rows(row + 1, ROWS);
+        }
+        b'K' => erase_cells(column, COLUMNS),
+        b'L' | b'M' | b'l' => {
+            match command {
+                b'L' => insert_row(row),
+                b'M' => delete_row(row),
+                _ => erase_rows(row, row + 1),
+            }
+            COLUMN.set(0);
+        }
+        b'Y' => EXPECTING.set(Expecting::Row),
+        b'b' => EXPECTING.set(Expecting::Ink),
+        b'c' => EXPECTING.set(Expecting::Paper),
+        b'd' => {
+            erase_rows(0, row);
+            erase_cells(0, column + 1);
+        }
+        b'e' | b'f' => CURSOR_ENABLED.set(command == b'e'),
+        b'j' => SAVED_PLACE.set((column, row)),
+        b'k' => {
+            let (column, row) = SAVED_PLACE.get();
+            move_to(column, row);
+        }
+        b'o' => erase_cells(0, column + 1),
+        b'p' | b'q' => REVERSED.set(command == b'p'),
+        b'v' | b'w' => WRAPS.set(command == b'v'),
+        _ => {}
+    }
+}
+
+fn draw(code: u8) {
+    let (ink, paper) = if REVERSED.get() { (PAPER.get(), INK.get()) } else { (INK.get(), PAPER.get()) };
+    let column = COLUMN.get();
+    let mut line = At::<u8>::new(row_address(ROW.get())).nth(column.into());
+    for bits in font::atari_glyph(code) {
+        line.set(bits & (ink ^ paper) ^ paper);
+        line = line.nth(LINE_BYTES);
+    }
+    if column + 1 < COLUMNS {
+        COLUMN.set(column + 1);
+    } else if WRAPS.get() {
+        COLUMN.set(0);
+        line_feed();
+    }
+}
+
+fn move_to(column: u8, row: u8) {
+    COLUMN.set(column.min(COLUMNS - 1));
+    ROW.set(row.min(ROWS - 1));
+}
+
+fn line_feed() {
+    if ROW.get() + 1 < ROWS { ROW.set(ROW.get() + 1) } else { delete_row(0) }
+}
+
+fn insert_row(at: u8) {
+    (at + 1..ROWS).rev().for_each(|row| copy_text_row(row_address(row), row_address(row - 1)));
+    erase_rows(at, at + 1);
+}
+
+fn delete_row(at: u8) {
+    (at + 1..ROWS).for_each(|row| copy_text_row(row_address(row - 1), row_address(row)));
+    erase_rows(ROWS - 1, ROWS);
+}
+
+fn erase_rows(first: u8, end: u8) {
+    (first..end).for_each(|row| fill_text_row(row_address(row), u32::from_be_bytes([PAPER.get(); 4])));
+}
+
+/// Erases part of the cursor's row.
+fn erase_cells(first: u8, end: u8) {
+    (first..end).for_each(|column| cell_lines(column).for_each(|line| line.set(PAPER.get())));
+}
+
+/// The bytes of a character in the cursor's row.
+fn cell_lines(column: u8) -> impl Iterator<Item = At<u8>> {
+    let top = At::new(row_address(ROW.get())).nth(column.into());
+    (0..font::HEIGHT).map(move |line| top.nth(u32::from(line) * LINE_BYTES))
+}
+
+fn row_address(row: u8) -> u32 {
+    LOGICAL_SCREEN.get() + u32::from(u16::from(row) * ROW_BYTES)
+}

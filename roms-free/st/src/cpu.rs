@@ -1,0 +1,97 @@
+//! Memory and the CPU's state, for code that always runs in supervisor mode.
+
+use core::cell::UnsafeCell;
+use core::marker::PhantomData;
+
+unsafe extern "C" {
+    /// Calls a program's routine.
+    pub safe fn call_routine(routine: u32, argument: u32);
+    pub safe fn do_nothing();
+    safe fn mask_interrupts() -> u16;
+    safe fn set_status(sr: u16);
+    safe fn await_interrupt();
+}
+
+/// The address of a function, as a vector holds it.
+macro_rules! address_of {
+    ($function:path) => {
+        $function as *const () as u32
+    };
+}
+pub(crate) use address_of;
+
+/// A place that hardware or the program can change: a register, a system variable, or memory that a call names.
+///
+/// Like TOS, the firmware trusts a program's addresses. A bad one ends in a bus error.
+#[derive(Clone, Copy)]
+pub struct At<T>(u32, PhantomData<T>);
+
+impl<T: Copy> At<T> {
+    pub const fn new(address: u32) -> Self {
+        Self(address, PhantomData)
+    }
+
+    /// The place so many values further on.
+    pub const fn nth(self, index: u32) -> Self {
+        Self::new(self.0.wrapping_add(index.wrapping_mul(size_of::<T>() as u32)))
+    }
+
+    pub fn get(self) -> T {
+        unsafe { (self.0 as *const T).read_volatile() }
+    }
+
+    pub fn set(self, value: T) {
+        unsafe { (self.0 as *mut T).write_volatile(value) }
+    }
+
+    pub fn update(self, change: impl FnOnce(T) -> T) {
+        self.set(change(self.get()));
+    }
+}
+
+/// A variable of the firmware that interrupts or programs see too. Each access copies it.
+#[repr(transparent)]
+pub struct Shared<T>(UnsafeCell<T>);
+
+// There is one CPU, and no reference to the value is ever made.
+unsafe impl<T> Sync for Shared<T> {}
+
+impl<T: Copy> Shared<T> {
+    pub const fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
+    pub fn address(&self) -> u32 {
+        self.0.get() as u32
+    }
+
+    pub fn get(&self) -> T {
+        unsafe { self.0.get().read_volatile() }
+    }
+
+    pub fn set(&self, value: T) {
+        unsafe { self.0.get().write_volatile(value) }
+    }
+
+    pub fn replace(&self, value: T) -> T {
+        let old = self.get();
+        self.set(value);
+        old
+    }
+}
+
+pub fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    let status = mask_interrupts();
+    let result = work();
+    set_status(status);
+    result
+}
+
+/// Sleeps until interrupts have made a condition true.
+pub fn sleep_until(mut condition: impl FnMut() -> bool) {
+    without_interrupts(|| {
+        while !condition() {
+            await_interrupt();
+        }
+    });
+}

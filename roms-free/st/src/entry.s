@@ -1,0 +1,231 @@
+; The ROM header, and every way into the firmware.
+
+SUPERVISOR_STACK = $10000
+HOST_COMMAND = $FA010C
+HOST_RESULT = $FA0110
+HOST_START = $100
+HOST_UNHANDLED_EXCEPTION = $102
+MFP_TIMER_CD_CONTROL = $FFFFFA1D
+MFP_IN_SERVICE_B = $FFFFFA11
+TIMER_C_BY_64 = $50
+HZ_200 = $4BA
+SUPER = $20
+SUPEXEC = 38
+
+; The CPU reads its first program counter at offset 4. The rest is the header that TOS documents.
+_start:
+        bra.s   reset
+        .word   $0104                   ; version
+        .long   reset
+        .long   _start
+        .long   SUPERVISOR_STACK        ; the end of the system's RAM
+        .long   reset
+        .long   0                       ; no GEM
+        .long   $01011989               ; date
+        .word   0                       ; USA
+        .word   $1221                   ; date, as GEMDOS packs it
+        .long   0                       ; no memory pool
+        .long   SHIFT_KEYS
+        .long   RUNNING_PROGRAM
+        .long   0
+
+reset:
+        move.w  #$2700,sr
+        lea     SUPERVISOR_STACK,sp
+        lea     __data_load,a0
+        lea     __data_start,a1
+        bra.s   @more_data
+@copy:  move.b  (a0)+,(a1)+
+@more_data:
+        cmpa.l  #__data_end,a1
+        bcs.s   @copy
+        lea     __bss_start,a1
+        bra.s   @more_bss
+@clear: clr.b   (a1)+
+@more_bss:
+        cmpa.l  #__bss_end,a1
+        bcs.s   @clear
+        jsr     boot
+
+; The host answers at a fixed place in the frame. What follows takes the same time however the Rust is compiled.
+        move.w  #HOST_START,HOST_COMMAND
+        movea.l HOST_RESULT,a1
+        move.l  a1,RUNNING_PROGRAM
+        move.b  #TIMER_C_BY_64,MFP_TIMER_CD_CONTROL
+        movea.l 4(a1),a0                ; the top of the program's memory
+        lea     -12(a0),a0              ; entry point, return address, basepage
+        move.l  (a0)+,-(sp)
+        move.w  #$0300,-(sp)
+        move.l  #returned,(a0)
+        move.l  a0,usp
+        movea.l 16(a1),a4               ; data
+        movea.l 24(a1),a5               ; BSS
+        suba.l  a0,a0                   ; which says that this is no desk accessory
+        rte
+returned:
+        clr.w   -(sp)
+        trap    #1
+
+; As under TOS, the top byte of each vector that leads here is the vector's number.
+unhandled_exception:
+        move.w  #HOST_UNHANDLED_EXCEPTION,HOST_COMMAND
+        bra.s   unhandled_exception
+
+; Points a0 at a trap's function number, on the stack that the caller used.
+find_call:
+        lea     4+16+6(sp),a0
+        btst    #5,4+16(sp)
+        bne.s   @done
+        move.l  usp,a0
+@done:  move.l  a0,d0
+        rts
+
+gemdos_trap:
+        movem.l d1-d2/a0-a1,-(sp)
+        bsr.s   find_call
+        cmpi.w  #SUPER,(a0)
+        beq.s   super
+        jsr     gemdos
+leave_trap:
+        movem.l (sp)+,d1-d2/a0-a1
+        rte
+
+bios_trap:
+        movem.l d1-d2/a0-a1,-(sp)
+        bsr.s   find_call
+        jsr     bios
+        bra.s   leave_trap
+
+xbios_trap:
+        movem.l d1-d2/a0-a1,-(sp)
+        bsr.s   find_call
+        cmpi.w  #SUPEXEC,(a0)
+        beq.s   @supexec
+        jsr     xbios
+        bra.s   leave_trap
+@supexec:
+        movea.l 2(a0),a0
+        movem.l d3-d7/a2-a6,-(sp)
+        jsr     (a0)
+        movem.l (sp)+,d3-d7/a2-a6
+        bra.s   leave_trap
+
+gem_trap:
+        movem.l d1-d2/a0-a1,-(sp)
+        jsr     gem
+        bra.s   leave_trap
+
+; Super(1) tells the mode. Anything else changes it, and moves the trap's frame to the new supervisor stack.
+super:
+        move.l  2(a0),d1
+        moveq   #1,d0
+        cmp.l   d0,d1
+        bne.s   @change
+        btst    #5,16(sp)
+        sne     d0
+        ext.w   d0
+        ext.l   d0
+        bra.s   leave_trap
+@change:
+        lea     16+6(sp),a1
+        move.l  a1,d0                   ; the supervisor stack without this call
+        tst.l   d1
+        bne.s   @given
+        move.l  a0,d1
+@given: movea.l d1,a1
+        bchg    #5,16(sp)
+        beq.s   @move
+        move.l  a0,usp                  ; back to user mode, on the stack that is in use
+@move:  move.w  16(sp),d1
+        movea.l 18(sp),a0
+        movea.l a1,sp
+        move.l  a0,-(sp)
+        move.w  d1,-(sp)
+        rte
+
+; A horizontal blank raises the interrupted code's mask, so that it is the last.
+horizontal_blank_interrupt:
+        ori.w   #$0300,(sp)
+        rte
+
+vertical_blank_interrupt:
+        movem.l d0-d2/a0-a1,-(sp)
+        jsr     vertical_blank
+        movem.l (sp)+,d0-d2/a0-a1
+        rte
+
+; Every fourth tick of the 200 Hz timer has work to do.
+timer_c_interrupt:
+        addq.l  #1,HZ_200
+        subq.b  #1,TICKS_TO_SYSTEM_TIMER
+        bhi.s   @done
+        move.b  #4,TICKS_TO_SYSTEM_TIMER
+        movem.l d0-d2/a0-a1,-(sp)
+        jsr     system_timer
+        movem.l (sp)+,d0-d2/a0-a1
+@done:  move.b  #$DF,MFP_IN_SERVICE_B
+        rte
+
+acia_interrupt:
+        movem.l d0-d2/a0-a1,-(sp)
+        jsr     serve_acias
+        movem.l (sp)+,d0-d2/a0-a1
+        move.b  #$BF,MFP_IN_SERVICE_B
+        rte
+
+; fn call_routine(routine, argument): the argument is in d0, in a0 and on the stack, and the routine may change any register.
+call_routine:
+        movem.l d3-d7/a2-a6,-(sp)
+        movea.l d0,a1
+        move.l  d1,d0
+        movea.l d1,a0
+        move.l  d1,-(sp)
+        jsr     (a1)
+        addq.l  #4,sp
+        movem.l (sp)+,d3-d7/a2-a6
+do_nothing:
+        rts
+
+; fn mask_interrupts() -> the status register as it was
+mask_interrupts:
+        move.w  sr,d0
+        ori.w   #$0700,sr
+        rts
+
+; fn set_status(sr)
+set_status:
+        move.w  d0,sr
+        rts
+
+; fn await_interrupt(), with interrupts masked before and after
+await_interrupt:
+        stop    #$2300
+        ori.w   #$0700,sr
+        rts
+
+; fn copy_text_row(to, from): sixteen lines of the screen
+copy_text_row:
+        movem.l d3-d7/a2-a4,-(sp)
+        movea.l d0,a0
+        movea.l d1,a1
+        moveq   #7,d0
+@two_lines:
+        .rept 4
+        movem.l (a1)+,d1-d7/a2-a4
+        movem.l d1-d7/a2-a4,(a0)
+        lea     40(a0),a0
+        .endr
+        dbra    d0,@two_lines
+        movem.l (sp)+,d3-d7/a2-a4
+        rts
+
+; fn fill_text_row(to, pattern)
+fill_text_row:
+        movea.l d0,a0
+        moveq   #31,d0
+@half_line:
+        .rept 10
+        move.l  d1,(a0)+
+        .endr
+        dbra    d0,@half_line
+        rts

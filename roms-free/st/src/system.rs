@@ -1,0 +1,161 @@
+//! Vectors, system variables, the vertical blank and the system timer.
+
+use crate::cpu::{At, Shared, address_of, call_routine, do_nothing, sleep_until};
+use crate::hardware::{self, mfp, sound};
+use crate::host::{self, protocol};
+use crate::{call, keyboard};
+
+pub const VECTORS: At<u32> = At::new(0);
+const TIMER_HOOK: At<u32> = At::new(0x400);
+const CRITICAL_ERROR_HOOK: At<u32> = At::new(0x404);
+const TERMINATE_HOOK: At<u32> = At::new(0x408);
+const RAM_TOP: At<u32> = At::new(0x42E);
+const PROGRAM_MEMORY_START: At<u32> = At::new(0x432);
+const PROGRAM_MEMORY_END: At<u32> = At::new(0x436);
+pub const TIMER_MILLISECONDS: At<u16> = At::new(0x442);
+const BOOT_DRIVE: At<u16> = At::new(0x446);
+const SHIFTER_MODE: At<u8> = At::new(0x44C);
+pub const LOGICAL_SCREEN: At<u32> = At::new(0x44E);
+const VBL_SEMAPHORE: At<i16> = At::new(0x452);
+const VBL_ROUTINE_COUNT: At<u16> = At::new(0x454);
+const VBL_ROUTINES: At<u32> = At::new(0x456);
+pub const NEXT_COLOURS: At<u32> = At::new(0x45A);
+const NEXT_SCREEN: At<u32> = At::new(0x45E);
+const VBLS_SERVED: At<u32> = At::new(0x462);
+const VBL_COUNT: At<u32> = At::new(0x466);
+pub const CONSOLE_OPTIONS: At<u8> = At::new(0x484);
+pub const HZ_200: At<u32> = At::new(0x4BA);
+pub const DRIVES: At<u32> = At::new(0x4C2);
+const DEFAULT_VBL_ROUTINES: u32 = 0x4CE;
+const ROM_HEADER: At<u32> = At::new(0x4F2);
+
+pub const DRIVE_C: u16 = 2;
+pub const PROGRAM_MEMORY: u32 = 0x1_0000;
+pub const SCREEN: u32 = 0xF_8000;
+/// 2,457,600 Hz, divided by 64 and by this, is 200 Hz.
+const TIMER_C_DATA: u8 = 192;
+
+/// The program's basepage.
+#[unsafe(no_mangle)]
+pub static RUNNING_PROGRAM: Shared<u32> = Shared::new(0);
+#[unsafe(no_mangle)]
+static TICKS_TO_SYSTEM_TIMER: Shared<u8> = Shared::new(4);
+
+unsafe extern "C" {
+    fn _start();
+    fn unhandled_exception();
+    fn horizontal_blank_interrupt();
+    fn vertical_blank_interrupt();
+    fn timer_c_interrupt();
+    fn acia_interrupt();
+    fn gemdos_trap();
+    fn gem_trap();
+    fn bios_trap();
+    fn xbios_trap();
+}
+
+pub fn start() {
+    for vector in 2..256 {
+        VECTORS.nth(vector).set(vector << 24 | address_of!(unhandled_exception));
+    }
+    VECTORS.nth(26).set(address_of!(horizontal_blank_interrupt));
+    VECTORS.nth(28).set(address_of!(vertical_blank_interrupt));
+    VECTORS.nth(32 + 1).set(address_of!(gemdos_trap));
+    VECTORS.nth(32 + 2).set(address_of!(gem_trap));
+    VECTORS.nth(32 + 13).set(address_of!(bios_trap));
+    VECTORS.nth(32 + 14).set(address_of!(xbios_trap));
+    for hook in [TIMER_HOOK, CRITICAL_ERROR_HOOK, TERMINATE_HOOK] {
+        hook.set(address_of!(do_nothing));
+    }
+
+    ROM_HEADER.set(address_of!(_start));
+    RAM_TOP.set(0x10_0000);
+    PROGRAM_MEMORY_START.set(PROGRAM_MEMORY);
+    PROGRAM_MEMORY_END.set(SCREEN);
+    BOOT_DRIVE.set(DRIVE_C);
+    DRIVES.set(1 << DRIVE_C);
+    TIMER_MILLISECONDS.set(20);
+    VBL_SEMAPHORE.set(1);
+    VBL_ROUTINE_COUNT.set(8);
+    VBL_ROUTINES.set(DEFAULT_VBL_ROUTINES);
+    LOGICAL_SCREEN.set(SCREEN);
+    SHIFTER_MODE.set(hardware::HIGH_RESOLUTION);
+
+    // Two banks of 512 KB.
+    hardware::MEMORY_CONFIGURATION.set(0b0101);
+    hardware::RESOLUTION.set(hardware::HIGH_RESOLUTION);
+    hardware::set_video_base(SCREEN);
+    hardware::COLOURS.set(0x777);
+    // Both ports are outputs, no channel sounds, and no drive is selected.
+    sound::update(sound::MIXER, |_| 0xFF);
+    sound::update(sound::PORT_A, |_| 0x07);
+
+    mfp::VECTOR.set(mfp::FIRST_VECTOR | mfp::SOFTWARE_END_OF_INTERRUPT);
+    mfp::set_timer(mfp::TIMER_C, 0, TIMER_C_DATA);
+    set_mfp_handler(mfp::TIMER_CHANNELS[usize::from(mfp::TIMER_C)], address_of!(timer_c_interrupt));
+    set_mfp_handler(mfp::ACIA_CHANNEL, address_of!(acia_interrupt));
+}
+
+pub fn set_mfp_handler(channel: u8, handler: u32) {
+    mfp::disable(channel);
+    VECTORS.nth(u32::from(mfp::FIRST_VECTOR + (channel & 15))).set(handler);
+    mfp::enable(channel);
+}
+
+pub fn await_vertical_blank() {
+    let count = VBL_COUNT.get();
+    sleep_until(|| VBL_COUNT.get() != count);
+}
+
+pub fn terminate(status: u16) -> ! {
+    // Taken away first, in case the routine terminates too.
+    let hook = TERMINATE_HOOK.get();
+    TERMINATE_HOOK.set(address_of!(do_nothing));
+    call_routine(hook, 0);
+    host::stop(protocol::EXIT, status.into(), 0)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn vertical_blank() {
+    VBL_COUNT.update(|count| count.wrapping_add(1));
+    VBL_SEMAPHORE.update(|semaphore| semaphore.wrapping_sub(1));
+    if VBL_SEMAPHORE.get() >= 0 {
+        VBLS_SERVED.update(|count| count.wrapping_add(1));
+        if let colours @ 1.. = NEXT_COLOURS.get() {
+            (0..16).for_each(|colour| hardware::COLOURS.nth(colour).set(At::new(colours).nth(colour).get()));
+            NEXT_COLOURS.set(0);
+        }
+        if let screen @ 1.. = NEXT_SCREEN.get() {
+            LOGICAL_SCREEN.set(screen);
+            hardware::set_video_base(screen);
+        }
+        let mut slot = At::<u32>::new(VBL_ROUTINES.get());
+        for _ in 0..VBL_ROUTINE_COUNT.get() {
+            if let routine @ 1.. = slot.get() {
+                call_routine(routine, 0);
+            }
+            slot = slot.nth(1);
+        }
+    }
+    VBL_SEMAPHORE.update(|semaphore| semaphore.wrapping_add(1));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn system_timer() {
+    keyboard::repeat();
+    // The routine expects a word on the stack.
+    call_routine(TIMER_HOOK.get(), u32::from(TIMER_MILLISECONDS.get()) << 16);
+}
+
+/// Trap 2. Programs may ask whether GDOS or the AES is there, and take an unchanged d0 for "no".
+#[unsafe(no_mangle)]
+extern "C" fn gem(selector: u32) -> u32 {
+    const TERMINATE: u16 = 0;
+    const ASK_FOR_AES: u16 = 201;
+    const ASK_FOR_GDOS: u16 = -2i16 as u16;
+    match selector as u16 {
+        TERMINATE => terminate(0),
+        ASK_FOR_AES | ASK_FOR_GDOS => selector,
+        function => call::unsupported(2, function),
+    }
+}

@@ -1,0 +1,149 @@
+//! Trap 14. `Supexec` is in `entry.s`.
+
+use crate::call::{self, Call, TRUE};
+use crate::cpu::{At, Shared};
+use crate::hardware::{self, Acia, mfp, sound};
+use crate::{console, host, ikbd, keyboard, system};
+
+const INITMOUS: u16 = 0;
+const PHYSBASE: u16 = 2;
+const LOGBASE: u16 = 3;
+const GETREZ: u16 = 4;
+const SETSCREEN: u16 = 5;
+const SETPALETTE: u16 = 6;
+const SETCOLOR: u16 = 7;
+const MIDIWS: u16 = 12;
+const MFPINT: u16 = 13;
+const IOREC: u16 = 14;
+const KEYTBL: u16 = 16;
+const RANDOM: u16 = 17;
+const CURSCONF: u16 = 21;
+const SETTIME: u16 = 22;
+const GETTIME: u16 = 23;
+const BIOSKEYS: u16 = 24;
+const IKBDWS: u16 = 25;
+const JDISINT: u16 = 26;
+const JENABINT: u16 = 27;
+const GIACCESS: u16 = 28;
+const OFFGIBIT: u16 = 29;
+const ONGIBIT: u16 = 30;
+const XBTIMER: u16 = 31;
+const DOSOUND: u16 = 32;
+const KBDVBASE: u16 = 34;
+const KBRATE: u16 = 35;
+const VSYNC: u16 = 37;
+const BLITMODE: u16 = 64;
+
+const KEYBOARD_RECORD: u16 = 1;
+const WRITE_REGISTER: u8 = 0x80;
+
+static SEED: Shared<u32> = Shared::new(0);
+
+#[unsafe(no_mangle)]
+extern "C" fn xbios(call: Call) -> u32 {
+    match call.function() {
+        PHYSBASE => hardware::video_base(),
+        LOGBASE => system::LOGICAL_SCREEN.get(),
+        GETREZ => u32::from(hardware::RESOLUTION.get() & 3),
+        SETCOLOR => {
+            let colour = hardware::COLOURS.nth(u32::from(call.word(2) & 15));
+            let old = colour.get() & 0x777;
+            call.setting(4).into_iter().for_each(|new| colour.set(new));
+            old.into()
+        }
+        INITMOUS => start_mouse(call.word(2), At::new(call.long(4)), call.long(8)) as u32,
+        IOREC if call.word(2) == KEYBOARD_RECORD => &raw const keyboard::RECORD as u32,
+        KBDVBASE => &raw const ikbd::VECTORS as u32,
+        KEYTBL => {
+            for (table, offset) in keyboard::TABLES.iter().zip([2, 6, 10]) {
+                table.set(call.address_setting(offset).unwrap_or(table.get()));
+            }
+            keyboard::TABLES[0].address()
+        }
+        KBRATE => keyboard::REPEAT_RATE.iter().zip([2, 4]).fold(0, |old, (ticks, offset)| {
+            old << 8 | u32::from(call.setting(offset).map_or(ticks.get(), |new| ticks.replace(new as u8)))
+        }),
+        RANDOM => {
+            let seed = if SEED.get() == 0 { host::time() ^ system::HZ_200.get() } else { SEED.get() };
+            SEED.set(seed.wrapping_mul(3_141_592_621).wrapping_add(1));
+            SEED.get() >> 8
+        }
+        GETTIME => host::time(),
+        SETTIME => host::set_time(call.long(2)) as u32,
+        GIACCESS => {
+            let writes = call.byte(4) & WRITE_REGISTER != 0;
+            sound::update(call.byte(4) & 15, |old| if writes { call.byte(2) } else { old }).into()
+        }
+        OFFGIBIT => sound::update(sound::PORT_A, |port| port & call.byte(2)).into(),
+        ONGIBIT => sound::update(sound::PORT_A, |port| port | call.byte(2)).into(),
+        // There is no loudspeaker and no blitter.
+        DOSOUND | BLITMODE => 0,
+        _ => {
+            procedure(call);
+            0
+        }
+    }
+}
+
+/// The calls without a result.
+fn procedure(call: Call) {
+    match call.function() {
+        SETSCREEN => {
+            call.address_setting(2).into_iter().for_each(|screen| system::LOGICAL_SCREEN.set(screen));
+            call.address_setting(6).into_iter().for_each(hardware::set_video_base);
+            // The monitor allows one resolution, but asking for any clears the screen.
+            if call.setting(10).is_some() {
+                console::clear();
+            }
+        }
+        SETPALETTE => system::NEXT_COLOURS.set(call.long(2)),
+        VSYNC => system::await_vertical_blank(),
+        CURSCONF if call.word(2) < 2 => console::CURSOR_ENABLED.set(call.word(2) == 1),
+        // The other functions are about blinking.
+        CURSCONF => {}
+        BIOSKEYS => keyboard::restore_layouts(),
+        function @ (IKBDWS | MIDIWS) => {
+            let acia = if function == IKBDWS { Acia::KEYBOARD } else { Acia::MIDI };
+            (0..=call.word(2)).for_each(|index| acia.send(At::new(call.long(4)).nth(index.into()).get()));
+        }
+        MFPINT => system::set_mfp_handler(call.byte(2), call.long(4)),
+        JDISINT => mfp::disable(call.byte(2)),
+        JENABINT => mfp::enable(call.byte(2)),
+        XBTIMER => {
+            let timer = call.byte(2) & 3;
+            mfp::set_timer(timer, call.byte(4), call.byte(6));
+            if let Some(handler) = call.address_setting(8) {
+                system::set_mfp_handler(mfp::TIMER_CHANNELS[usize::from(timer)], handler);
+            }
+        }
+        function => call::unsupported(14, function),
+    }
+}
+
+/// The parameters are the direction of y, the button action, two steps, and for absolute mode the limits and a place.
+fn start_mouse(mode: u16, parameters: At<u8>, handler: u32) -> i32 {
+    const OFF: u16 = 0;
+    const RELATIVE: u16 = 1;
+    const ABSOLUTE: u16 = 2;
+    const CURSOR_KEYS: u16 = 4;
+    let send = |command: &[u8], from: core::ops::Range<u32>| {
+        command.iter().for_each(|&byte| Acia::KEYBOARD.send(byte));
+        from.for_each(|index| Acia::KEYBOARD.send(parameters.nth(index).get()));
+    };
+    match mode {
+        OFF => send(&[0x12], 0..0),
+        RELATIVE => send(&[0x08, 0x0B], 2..4),
+        ABSOLUTE => {
+            send(&[0x09], 4..8);
+            send(&[0x0C], 2..4);
+            send(&[0x0E, 0], 8..12);
+        }
+        CURSOR_KEYS => send(&[0x0A], 2..4),
+        _ => return 0,
+    }
+    if mode != OFF {
+        send(&[if parameters.get() == 0 { 0x10 } else { 0x0F }, 0x07], 1..2);
+        ikbd::VECTORS.mouse.set(handler);
+    }
+    TRUE
+}
