@@ -17,14 +17,24 @@ pub trait Word:
 {
     const CELLS: usize = 8 * size_of::<Self>();
     const EMPTY: Self;
+
+    fn low_bits(bits: u32) -> Self;
 }
 
 impl Word for u8 {
     const EMPTY: Self = 0;
+
+    fn low_bits(bits: u32) -> Self {
+        bits as u8
+    }
 }
 
 impl Word for u32 {
     const EMPTY: Self = 0;
+
+    fn low_bits(bits: u32) -> Self {
+        bits
+    }
 }
 
 /// A count from 0 to 3 for each cell of a word.

@@ -19,10 +19,14 @@ impl Random {
         }
     }
 
-    pub fn word(&mut self) -> u16 {
+    pub fn bits(&mut self) -> u32 {
         self.advance();
         // The sum hides that each bit depends linearly on a few before it.
-        (self.0 as u16).wrapping_add((self.0 >> 16) as u16)
+        self.0.wrapping_add(self.0 >> 16)
+    }
+
+    pub fn word(&mut self) -> u16 {
+        self.bits() as u16
     }
 
     pub fn byte(&mut self) -> u8 {

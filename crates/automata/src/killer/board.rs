@@ -61,9 +61,10 @@ impl Squares {
         self.0[row] &= !bit;
     }
 
-    /// Adds the squares that are in just one of two sets.
-    pub fn add_differences(&mut self, first: &Self, second: &Self) {
-        self.0.iter_mut().zip(first.0.iter().zip(&second.0)).for_each(|(row, (first, second))| *row |= first ^ second);
+    /// The squares that are in just one of two sets.
+    pub fn differences(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row ^= other);
+        self
     }
 
     pub fn without(mut self, other: &Self) -> Self {

@@ -11,11 +11,12 @@ use crate::random::Random;
 
 /// The search counts its effort instead of time, so that the same play always gets the same hints. A unit is about a
 /// hundred cycles.
-const EFFORT: u32 = 70_000;
+const EFFORT: u32 = 85_000;
 const TRY_EFFORT: u32 = 50;
 const JUMP_EFFORT: u32 = 9;
-const CELL_EFFORT: u32 = 4;
-const TURN_EFFORT: u32 = 150;
+const CELL_EFFORT: u32 = 6;
+const SURVEY_EFFORT: u32 = 80;
+const GROWTH_EFFORT: u32 = 160;
 
 /// How far a try looks ahead: in moves, and in turns after the first kill.
 const LONGEST_LINE: usize = 200;
@@ -161,7 +162,7 @@ impl Position {
             around[REACH] |= IS_CELL;
             KNIGHT_MOVES.iter().for_each(|&step| around[offset(step)] += 1);
         });
-        *effort += TURN_EFFORT + CELL_EFFORT * u32::from(*population);
+        *effort += SURVEY_EFFORT + CELL_EFFORT * u32::from(*population);
     }
 
     fn play(&mut self, to: Square, effort: &mut u32) {
@@ -179,6 +180,7 @@ impl Position {
             }
         } else {
             self.turns = self.turns.saturating_add((self.game.chain > 0 || self.turns > 0).into());
+            *effort += GROWTH_EFFORT;
             self.game.grow();
             if self.game.outcome.is_none() {
                 self.survey(effort);

@@ -133,8 +133,7 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
 
     /// Brings three squares in eight to life.
     pub fn scatter(&mut self, random: &mut Random) {
-        let mut word =
-            || (1..size_of::<W>()).fold(W::from(random.byte()), |word, _| word << 4 << 4 | random.byte().into());
+        let mut word = || W::low_bits(random.bits());
         self.clear();
         for strip in 1..=self.strip_count() {
             let (rows, inside) = (1..self.size.height as u8 + 1, self.inside(strip));
@@ -182,8 +181,8 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
         for strip in 1..self.strip_count() + 1 {
             let (last_row, inside) = (self.size.height as u8, self.inside(strip));
             let (next, old) = self.both();
-            let (next, [left, centre, right]) = (&mut next[strip], [&old[strip - 1], &old[strip], &old[strip + 1]]);
-            let near = union(&union(&left.occupied, &right.occupied), &centre.occupied);
+            let (next, Some(old)) = (&mut next[strip], old[strip - 1..].first_chunk::<3>()) else { break };
+            let near = old.iter().fold(NO_ROWS, |near, column| union(&near, &column.occupied));
             if near.is_empty() {
                 next.clear();
                 continue;
@@ -192,16 +191,13 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
             if next.occupied.start < rows.start || next.occupied.end > rows.end {
                 next.clear();
             }
-            let around = usize::from(rows.start - 1)..usize::from(rows.end + 1);
-            let old = [&left.words[around.clone()], &centre.words[around.clone()], &right.words[around]];
-            let words = &mut next.words[indices(&rows)];
             if rule == Rule::CONWAY {
-                step_strip(old, words, conway);
+                step_strip(old, next, &rows, conway);
             } else {
-                step_strip(old, words, |block, cells| block.apply(cells, rule.born, rule.survives));
+                step_strip(old, next, &rows, |block, cells| block.apply(cells, rule.born, rule.survives));
             }
             if inside != !W::EMPTY {
-                words.iter_mut().for_each(|word| *word = *word & inside);
+                next.words[indices(&rows)].iter_mut().for_each(|word| *word = *word & inside);
             }
             next.trim(rows);
         }
@@ -235,16 +231,21 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
     }
 }
 
-/// Fills `next` from three strips side by side, which start one row above it and end one row below.
+/// Fills some rows of `next` from the middle one of three strips.
 #[inline(never)]
-fn step_strip<W: Word>(old: [&[W]; 3], next: &mut [W], rule: impl Fn(Block<W>, W) -> W) {
-    let [left, centre, right] = old.map(|strip| &strip[..next.len() + 2]);
-    let sum = |row: usize| Sum::across(left[row], centre[row], right[row]);
-    let (mut above, mut level) = (sum(0), sum(1));
-    let rows_below = left[2..].iter().zip(&centre[2..]).zip(&right[2..]);
-    for ((next, &cells), ((&left, &centre), &right)) in next.iter_mut().zip(&centre[1..]).zip(rows_below) {
-        let below = Sum::across(left, centre, right);
-        *next = rule(Block::of(above, level, below), cells);
+fn step_strip<W: Word, const ROWS: usize>(
+    [left, centre, right]: &[Column<W, ROWS>; 3],
+    next: &mut Column<W, ROWS>,
+    rows: &Rows,
+    rule: impl Fn(Block<W>, W) -> W,
+) {
+    // Saying that the ring is left out spares a check of each index.
+    let rows = usize::from(rows.start).clamp(1, ROWS - 1)..usize::from(rows.end).min(ROWS - 1);
+    let sum = |row: usize| Sum::across(left.words[row], centre.words[row], right.words[row]);
+    let (mut above, mut level) = (sum(rows.start - 1), sum(rows.start));
+    for row in rows {
+        let below = sum(row + 1);
+        next.words[row] = rule(Block::of(above, level, below), centre.words[row]);
         (above, level) = (level, below);
     }
 }

@@ -287,7 +287,7 @@ impl App {
         } else {
             let next = game.next_generation();
             let inside = next.inside();
-            marks[Mark::Reach] = game.moves().collect();
+            marks[Mark::Reach] = game.moves().filter(|&square| Some(square) != self.hint).collect();
             marks[Mark::Hint] = self.hint.into_iter().collect();
             marks[Mark::Warning] = next.without(&inside);
             if self.previews {

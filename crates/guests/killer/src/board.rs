@@ -1,4 +1,4 @@
-//! The board on the screen. Only the squares that change are drawn again.
+//! The board on the screen. A mark is flipped onto its square, and flipped off again, so only changes cost time.
 
 use petri_automata::killer::{SIDE, Square, Squares};
 use petri_guest::st::{Canvas, Pattern, Point, Rect, Sprite};
@@ -9,14 +9,9 @@ pub const AREA: Rect = Rect::new(0, 0, 408, 400);
 const ORIGIN: Point = Point::new(16, 10);
 const PITCH: i16 = 18;
 const LENGTH: i16 = PITCH * SIDE as i16;
-/// A square's picture leaves a pixel free inside the grid lines.
-const TILE_MASK: [u16; 16] = {
-    let mut mask = [0xFFFE; 16];
-    mask[15] = 0;
-    mask
-};
 
-/// What can be on a square. Only cells and the Killer cover its centre, unless the preview is on.
+/// What can be on a square. Marks that share one do not overlap, and only cells, the Killer and the preview cover
+/// its centre.
 #[derive(Clone, Copy)]
 pub enum Mark {
     Killer,
@@ -185,35 +180,29 @@ impl Board {
     }
 
     pub fn show(&mut self, canvas: &mut Canvas, marks: &Marks) {
-        let mut changed = Squares::NONE;
         for mark in Mark::ALL {
-            changed.add_differences(&self.shown[mark], &marks[mark]);
+            self.shown[mark].differences(&marks[mark]).for_each(|square| flip(canvas, mark, square));
         }
         self.shown = *marks;
-        changed.for_each(|square| self.draw(canvas, square));
     }
 
     /// Moves just the Killer, which is quick enough to answer a click at once.
     pub fn show_jump(&mut self, canvas: &mut Canvas, from: Square, to: Square) {
-        self.shown[Mark::Killer].remove(from);
+        for (mark, square) in Mark::ALL.map(|mark| (mark, to)).into_iter().chain([(Mark::Killer, from)]) {
+            if self.shown[mark].contains(square) {
+                self.shown[mark].remove(square);
+                flip(canvas, mark, square);
+            }
+        }
         self.shown[Mark::Killer].insert(to);
-        self.draw(canvas, from);
-        self.draw(canvas, to);
+        flip(canvas, Mark::Killer, to);
     }
+}
 
-    fn draw(&self, canvas: &mut Canvas, square: Square) {
-        let mut tile = Sprite { mask: TILE_MASK, image: [0; 16] };
-        for &mark in Mark::ALL.iter().filter(|&&mark| self.shown[mark].contains(square)) {
-            tile.image.iter_mut().zip(&mark.sprite().image).for_each(|(row, bits)| *row |= bits);
-        }
-        // The margin is narrower than a square, so what is in it moves up to the board.
-        let place = |index: i8| (PITCH * i16::from(index) + 2).clamp(-12, LENGTH);
-        if !square.is_on_board() {
-            tile.mask = core::array::from_fn(|row| if (3..11).contains(&row) { 0x1FF0 } else { 0 });
-        }
-        canvas
-            .draw_sprite(ORIGIN.offset(place(square.column) - i16::from(square.column < 0), place(square.row)), &tile);
-    }
+fn flip(canvas: &mut Canvas, mark: Mark, square: Square) {
+    // The margin is narrower than a square, so what is in it moves up to the board.
+    let place = |index: i8| (PITCH * i16::from(index) + 2).clamp(-13, LENGTH);
+    canvas.flip_sprite(ORIGIN.offset(place(square.column), place(square.row)), mark.sprite());
 }
 
 pub fn square_at(point: Point) -> Option<Square> {

@@ -98,17 +98,17 @@ impl Panel {
     }
 
     pub fn show_status(&mut self, canvas: &mut Canvas, game: &Game, is_ranked: bool) {
-        let numbers = [(game.generation, 80, 0), (game.cells.len(), 168, 0), (game.score, 80, 1), (game.chain, 168, 1)];
+        let numbers = [(game.generation, 88, 0), (game.cells.len(), 176, 0), (game.score, 88, 1), (game.chain, 176, 1)];
         for ((number, x, line), shown) in numbers.into_iter().zip(&mut self.numbers) {
             if shown.replace(number) != Some(number) {
-                let width = if x == 80 { 5 } else { 4 };
-                canvas.print(STATUS.offset(x, line * LINE_HEIGHT), Style::Plain, format_args!("{number:width$}"));
+                let width = if x == 88 { 5 } else { 3 };
+                canvas.print(STATUS.offset(x, line * LINE_HEIGHT), Style::Plain, format_args!("{number:<width$}"));
             }
         }
         if self.terms.replace((game.rule, is_ranked)) != Some((game.rule, is_ranked)) {
             let [a, b, c, d] = game.rule.limits();
             let at = STATUS.offset(0, 2 * LINE_HEIGHT);
-            canvas.print(at, Style::Plain, format_args!("Rule    {a}-{b}-{c}-{d}"));
+            canvas.print(at, Style::Plain, format_args!("Rule       {a}-{b}-{c}-{d}"));
             let ranking = if is_ranked { "This game is ranked.    " } else { "This game is not ranked." };
             canvas.print(at.offset(0, LINE_HEIGHT), Style::Plain, ranking);
         }

@@ -44,6 +44,11 @@ impl Life {
         self.generation = self.generation.saturating_add(1);
     }
 
+    /// Counting the pixel view's cells takes a quarter as long as a step, so it is not done after each while it runs.
+    pub fn is_worth_counting(&self) -> bool {
+        self.view == View::Text || !self.is_running || self.generation.is_multiple_of(16)
+    }
+
     /// Stops too, as what comes next is drawing.
     pub fn clear(&mut self) {
         self.field.clear();

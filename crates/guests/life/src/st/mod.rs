@@ -7,7 +7,7 @@ use core::ops::ControlFlow;
 use petri_automata::decimal;
 use petri_automata::life::{Rule, View, Views};
 pub use petri_guest::st::entropy;
-use petri_guest::st::{self, Button, Event, Key, Pattern, Point, Rect, Screen, Sprite, Style};
+use petri_guest::st::{self, Button, Event, Key, Pattern, Point, Rect, Screen, Sprite, Style, font};
 
 use crate::life::{Command, Life, rule_name};
 
@@ -42,8 +42,8 @@ impl Terminal {
     pub fn redraw(&mut self, life: &mut Life) {
         self.screen.fill(FIELD, Pattern::WHITE);
         if life.view == View::Text {
-            for y in 0..VIEWS.text.height {
-                (0..VIEWS.text.width).for_each(|x| self.draw_cell(View::Text, x, y, false));
+            for (y, &bits) in (0..FIELD.height).zip(font::glyph('.').iter().cycle()).filter(|(_, bits)| **bits != 0) {
+                self.screen.fill(Rect { y, height: 1, ..FIELD }, Pattern([u16::from_be_bytes([bits; 2]); 4]));
             }
         }
         life.field.forget();
@@ -75,7 +75,9 @@ impl Terminal {
             self.draw_buttons(life);
         }
         self.print_status(STATUS.at(4 * 8, 0), &decimal::<7>(life.generation));
-        self.print_status(STATUS.at(16 * 8, 0), &decimal::<5>(life.field.population().into()));
+        if life.is_worth_counting() {
+            self.print_status(STATUS.at(16 * 8, 0), &decimal::<5>(life.field.population().into()));
+        }
         self.screen.present();
     }
 

@@ -10,10 +10,17 @@ pub(super) const LINES: usize = 400;
 /// Changes are noted for bands of this many lines.
 pub(super) const BAND_LINES: usize = 8;
 
+/// No words, as a range that any other swallows.
+#[expect(clippy::reversed_empty_ranges)]
+pub(super) const UNCHANGED: Range<u8> = u8::MAX..0;
+
 pub(super) type Line = [u16; LINE_WORDS];
 
 unsafe extern "C" {
     pub(super) fn st_copy_words(to: *mut u16, from: *const u16, count: u16);
+    fn st_copy_glyph(to: *mut u8, glyph: &font::Glyph, paper: u8);
+    fn st_clear_rows(to: *mut u16, rows: &[u16; 16], shift: u16);
+    fn st_flip_rows(to: *mut u16, rows: &[u16; 16], shift: u16);
     fn st_double_longs(to: *mut u16, from: *const u32, count: u16, table: *const u16);
 }
 
@@ -54,6 +61,7 @@ impl Canvas {
     /// All of it.
     pub const AREA: Rect = Rect::new(0, 0, Self::WIDTH, Self::HEIGHT);
 
+    /// All zeros, so that it takes no room in a program's file. The first drawing marks the whole of it.
     pub(super) const WHITE: Self = Self { lines: [[0; LINE_WORDS]; LINES], changed: [const { 0..0 }; _] };
 
     /// Whether a pixel is black.
@@ -91,48 +99,25 @@ impl Canvas {
 
     /// Draws a sprite with its top left corner at a place.
     pub fn draw_sprite(&mut self, at: Point, sprite: &Sprite) {
-        let Some((lines, columns)) = self.touch(Rect::new(at.x, at.y, 16, 16)) else { return };
-        let first = (lines.start as i16 - at.y) as usize;
-        let rows = self.lines[lines].iter_mut().zip(sprite.mask[first..].iter().zip(&sprite.image[first..]));
-        let shift = 16 - (at.x & 15);
-        let place = |bits: u16| u32::from(bits) << shift;
-        if columns.len() == 2 {
-            for (line, (&mask, &image)) in rows {
-                let [left, right] = &mut line[columns.start..][..2] else { unreachable!() };
-                let pixels = (u32::from(*left) << 16 | u32::from(*right)) & !place(mask) | place(image);
-                (*left, *right) = ((pixels >> 16) as u16, pixels as u16);
-            }
-        } else {
-            let visible = |bits| (if at.x < 0 { place(bits) } else { place(bits) >> 16 }) as u16;
-            for (line, (&mask, &image)) in rows {
-                line[columns.start] = line[columns.start] & !visible(mask) | visible(image);
-            }
-        }
+        self.blit(at, Some(&sprite.mask), &sprite.image);
+    }
+
+    /// Swaps black and white under a sprite's black pixels, so that doing it again takes the sprite away. This is twice
+    /// as quick as drawing it.
+    pub fn flip_sprite(&mut self, at: Point, sprite: &Sprite) {
+        self.blit(at, None, &sprite.image);
     }
 
     /// Draws a character with its top left corner at a place. It is quickest where `x` is a multiple of 8.
     pub fn draw_char(&mut self, at: Point, character: char, style: Style) {
-        let glyph = font::glyph(character);
-        let (mut shade, paper) = match style {
-            Style::Plain => (0xFF, 0),
-            Style::Inverse => (0xFF, 0xFF),
-            Style::Faint => (0xAAu8, 0),
-        };
-        let fits = Rect::new(0, 0, Self::WIDTH - 7, Self::HEIGHT - 15).contains(at);
-        if !fits || at.x % 8 != 0 || style == Style::Faint {
-            let image = glyph.map(|bits| {
-                shade = shade.rotate_left(1);
-                u16::from(bits & shade ^ paper) << 8
-            });
-            return self.draw_sprite(at, &Sprite { mask: [0xFF00; 16], image });
+        let (glyph, paper) = (font::glyph(character), if style == Style::Inverse { 0xFF } else { 0 });
+        let (x, y) = (at.x as u16, at.y as u16);
+        if x % 8 != 0 || x >= Self::WIDTH as u16 || y > Self::HEIGHT as u16 - 16 || style == Style::Faint {
+            return self.draw_glyph_slowly(at, glyph, paper, style == Style::Faint);
         }
-        let (x, y) = (at.x as usize, at.y as usize);
-        self.note_change(y..y + 16, x / 16..x / 16 + 1);
-        let top = self.lines[y..y + 16].as_mut_ptr().cast::<u8>();
-        for (row, bits) in glyph.iter().enumerate() {
-            // SAFETY: the character fits, and a line's bytes run from left to right on this CPU.
-            unsafe { top.add(x / 8 + row * size_of::<Line>()).write(bits ^ paper) };
-        }
+        self.note_change(y..y + 16, (x / 16) as u8..(x / 16) as u8 + 1);
+        // SAFETY: the character fits, and a line's bytes run from left to right on this CPU.
+        unsafe { st_copy_glyph(self.word(0, y).cast::<u8>().add((x / 8).into()), glyph, paper) };
     }
 
     /// Draws a line of text, such as a `&str` or `format_args!`. Returns the place after it.
@@ -146,20 +131,57 @@ impl Canvas {
     /// Draws rows of 32 bits downwards from a place, with 2 by 2 pixels for each bit. `x` is rounded down to a multiple
     /// of 16. Nothing is drawn unless all of it fits.
     pub fn draw_doubled(&mut self, at: Point, rows: &[u32]) {
-        let (column, y) = (at.x as usize / 16, at.y as usize);
-        if column <= LINE_WORDS - 4 && y < LINES && (1..=(LINES - y) / 2).contains(&rows.len()) {
-            self.note_change(y..y + 2 * rows.len(), column..column + 4);
-            let to = self.lines[y..].as_flattened_mut()[column..].as_mut_ptr();
+        let (column, y) = (at.x as u16 / 16, at.y as u16);
+        let room = LINES.saturating_sub(y.into()) / 2;
+        if usize::from(column) <= LINE_WORDS - 4 && (1..=room).contains(&rows.len()) {
+            self.note_change(y..y + 2 * rows.len() as u16, column as u8..column as u8 + 4);
             // SAFETY: it fits.
-            unsafe { st_double_longs(to, rows.as_ptr(), rows.len() as u16, DOUBLED.as_ptr()) };
+            unsafe { st_double_longs(self.word(column, y), rows.as_ptr(), rows.len() as u16, DOUBLED.as_ptr()) };
         }
+    }
+
+    #[inline(never)]
+    fn draw_glyph_slowly(&mut self, at: Point, glyph: &font::Glyph, paper: u8, is_faint: bool) {
+        let mut shade = if is_faint { 0xAA } else { 0xFFu8 };
+        let image = glyph.map(|bits| {
+            shade = shade.rotate_left(1);
+            u16::from(bits & shade ^ paper) << 8
+        });
+        self.blit(at, Some(&[0xFF00; 16]), &image);
+    }
+
+    /// Clears the pixels of a mask, then flips those of an image.
+    fn blit(&mut self, at: Point, mask: Option<&[u16; 16]>, image: &[u16; 16]) {
+        let (x, y) = (at.x as u16, at.y as u16);
+        if x >= Self::WIDTH as u16 - 16 || y > Self::HEIGHT as u16 - 16 {
+            return self.blit_clipped(at, mask.unwrap_or(&[0; 16]), image);
+        }
+        self.note_change(y..y + 16, (x / 16) as u8..(x / 16) as u8 + 2);
+        // SAFETY: two words of sixteen lines fit.
+        unsafe {
+            if let Some(mask) = mask {
+                st_clear_rows(self.word(x / 16, y), mask, x % 16);
+            }
+            st_flip_rows(self.word(x / 16, y), image, x % 16);
+        }
+    }
+
+    #[inline(never)]
+    fn blit_clipped(&mut self, at: Point, mask: &[u16; 16], image: &[u16; 16]) {
+        self.change(Rect::new(at.x, at.y, 16, 16), |y, column, word| {
+            let (row, shift) = ((y as i16 - at.y) as usize % 16, 16 + 16 * column as i16 - at.x);
+            let place = |bits: u16| (u32::from(bits) << shift >> 16) as u16;
+            word & !place(mask[row]) ^ place(image[row])
+        });
     }
 
     /// Gives each word of an area the value that `new` makes of its line, its column and itself.
     #[inline(always)]
     fn change(&mut self, area: Rect, new: impl Fn(usize, usize, u16) -> u16) {
         let Some(area) = area.overlap(Self::AREA) else { return };
-        let Some((lines, columns)) = self.touch(area) else { return };
+        let lines = area.y as usize..area.bottom() as usize;
+        let columns = area.x as usize / 16..(area.right() as usize).div_ceil(16);
+        self.note_change(lines.start as u16..lines.end as u16, columns.start as u8..columns.end as u8);
         let (left, right) = (0xFFFFu16 >> (area.x & 15), 0xFFFFu16 << (-area.right() & 15));
         for (y, line) in lines.clone().zip(&mut self.lines[lines]) {
             let blend = |column, word: &mut u16, mask: u16| *word ^= (*word ^ new(y, column, *word)) & mask;
@@ -175,19 +197,15 @@ impl Canvas {
         }
     }
 
-    /// Notes that an area changes. Returns the lines, and the words of a line, that it has on the screen.
-    fn touch(&mut self, area: Rect) -> Option<(Range<usize>, Range<usize>)> {
-        let area = area.overlap(Self::AREA)?;
-        let lines = area.y as usize..area.bottom() as usize;
-        let columns = area.x as usize / 16..(area.right() as usize).div_ceil(16);
-        self.note_change(lines.clone(), columns.clone());
-        Some((lines, columns))
+    fn word(&mut self, column: u16, y: u16) -> *mut u16 {
+        self.lines.as_mut_ptr().cast::<u16>().wrapping_add((y * LINE_WORDS as u16 + column).into())
     }
 
-    fn note_change(&mut self, lines: Range<usize>, columns: Range<usize>) {
-        let (start, end) = (columns.start as u8, columns.end as u8);
-        for changed in &mut self.changed[lines.start / BAND_LINES..lines.end.div_ceil(BAND_LINES)] {
-            *changed = if changed.end == 0 { start..end } else { changed.start.min(start)..changed.end.max(end) };
+    #[inline(always)]
+    fn note_change(&mut self, lines: Range<u16>, Range { start, end }: Range<u8>) {
+        let bands = usize::from(lines.start) / BAND_LINES..usize::from(lines.end - 1) / BAND_LINES + 1;
+        for changed in &mut self.changed[bands] {
+            *changed = changed.start.min(start)..changed.end.max(end);
         }
     }
 }

@@ -6,11 +6,15 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut, Range};
 
-use super::canvas::{BAND_LINES, LINE_WORDS, LINES, Line, st_copy_words};
+use super::canvas::{BAND_LINES, LINE_WORDS, LINES, Line, UNCHANGED, st_copy_words};
 use super::tos::{self, GETREZ, KEEP, PHYSBASE, SETCOLOR, SETSCREEN};
 use super::{Canvas, Point, Sprite, hooks, input};
 use crate::critical_section;
 use crate::volatile::Volatile;
+
+unsafe extern "C" {
+    fn st_copy_band(to: *mut u16, from: *const u16, count: u16);
+}
 
 const HIGH_RESOLUTION: u16 = 2;
 const WHITE_PAPER: u16 = 0x777;
@@ -86,7 +90,7 @@ impl Screen {
                 if MOVE_IS_DUE.replace(false) {
                     critical_section(follow_mouse);
                 }
-                *changed = 0..0;
+                *changed = UNCHANGED;
             }
         }
     }
@@ -169,6 +173,13 @@ fn copy_band(top: usize, band: &[Line; BAND_LINES], columns: Range<usize>) {
     unsafe {
         if pointer.is_none() && columns.len() > LINE_WORDS * 3 / 4 {
             return st_copy_words(to, band.as_ptr().cast(), (BAND_LINES * LINE_WORDS) as u16);
+        }
+        if pointer.is_none() {
+            return st_copy_band(
+                to.add(columns.start),
+                band.as_ptr().cast::<u16>().add(columns.start),
+                columns.len() as u16,
+            );
         }
         for (y, line) in (top..).zip(band) {
             let copy = |start: usize, end: usize| {

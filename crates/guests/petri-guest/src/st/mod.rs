@@ -38,3 +38,4 @@ pub use tos::print_bytes;
 pub use crate::controls::{Joystick, Key};
 
 crate::assembly!(include_str!("calls.s"));
+crate::assembly!(include_str!("pixels.s"));
