@@ -45,8 +45,8 @@ impl Memory {
     pub fn new(roms: &Roms, cartridge: Option<&Cartridge>) -> Self {
         let mut bytes = Box::new([0; SIZE]);
         for (address, byte) in bytes[..BASIC as usize].iter_mut().enumerate() {
-            // Dynamic RAM wakes up in stripes. Their width depends on the chips; this is one that many boards have.
-            *byte = if address & 0x40 == 0 { 0x00 } else { 0xff };
+            // Dynamic RAM wakes up in stripes, which every other 16 KB inverts. Some programs rely on that.
+            *byte = if ((address + 2) >> 2 ^ address >> 14) & 1 == 0 { 0x00 } else { 0xff };
         }
         let mut place = |start: u32, rom: &[u8]| bytes[start as usize..][..rom.len()].copy_from_slice(rom);
         place(BASIC, roms.basic());

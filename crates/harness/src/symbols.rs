@@ -97,7 +97,7 @@ impl Symbols {
 
     /// `name` or `name+12`.
     pub(crate) fn describe(&self, address: u32) -> Option<String> {
-        self.containing(address).map(|symbol| match address - symbol.address {
+        self.starting_at(address).or_else(|| self.containing(address)).map(|symbol| match address - symbol.address {
             0 => symbol.name.clone(),
             offset => format!("{}+{offset}", symbol.name),
         })

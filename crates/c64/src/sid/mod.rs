@@ -55,11 +55,15 @@ impl Sid {
         }
     }
 
+    fn output(&self, voice: usize) -> u8 {
+        self.oscillators[voice].output(&self.oscillators[source(voice)])
+    }
+
     pub fn read(&mut self, register: u8, now: u64) -> u8 {
         self.run_to(now);
         let value = match register {
             PADDLE_X | PADDLE_Y => 0xff,
-            OSCILLATOR_3 => self.oscillators[2].output(&self.oscillators[source(2)]),
+            OSCILLATOR_3 => self.output(2),
             ENVELOPE_3 => self.envelopes[2].level,
             _ => return if now < self.last_byte_fades { self.last_byte } else { 0 },
         };
@@ -74,6 +78,7 @@ impl Sid {
             return; // The filter and the volume shape only the sound.
         }
         self.run_to(now);
+        let output = self.output(voice);
         let (oscillator, envelope) = (&mut self.oscillators[voice], &mut self.envelopes[voice]);
         let word = u16::from(value);
         match register % REGISTERS_PER_VOICE {
@@ -82,7 +87,7 @@ impl Sid {
             2 => oscillator.pulse_width = oscillator.pulse_width & 0xff00 | word,
             3 => oscillator.pulse_width = oscillator.pulse_width & 0x00ff | word << 8,
             4 => {
-                oscillator.write_control(value);
+                oscillator.write_control(value, output);
                 envelope.set_gate(value & GATE != 0);
             }
             5 => envelope.attack_decay = value,

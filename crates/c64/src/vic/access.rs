@@ -112,7 +112,8 @@ impl Vic {
             let refreshes = self.line * 5 + u16::from(self.cycle - REFRESH_CYCLES.start());
             memory.video(IDLE_ADDRESS - refreshes % 256)
         } else {
-            self.sprites.last_fetch(self.cycle, &self.sequencer.sprite_rows).unwrap_or(memory.video(IDLE_ADDRESS))
+            let fetched = self.sprites.last_fetch(self.cycle, &self.registers, memory, &self.sequencer.sprite_rows);
+            fetched.unwrap_or(memory.video(IDLE_ADDRESS))
         }
     }
 

@@ -28,6 +28,25 @@ pub struct Matrix {
     last_passed: Cell,
 }
 
+fn address_lines(control: u8) -> u16 {
+    if control & EXTENDED_COLOUR != 0 { EXTENDED_COLOUR_ADDRESSES } else { IDLE_ADDRESS }
+}
+
+/// Where a line of a cell's pixels is.
+#[inline(always)]
+fn address(control: u8, registers: &Registers, counter: u16, code: u8, row_line: u8) -> u16 {
+    let cell = match control & BITMAP {
+        0 => registers.character_base() | u16::from(code) << 3,
+        _ => registers.bitmap_base() | counter << 3,
+    };
+    (cell | u16::from(row_line)) & address_lines(control)
+}
+
+#[inline(always)]
+fn code_and_colour(counter: u16, registers: &Registers, memory: &Memory) -> (u8, u8) {
+    (memory.video(registers.matrix_base() | counter), memory.colour(counter))
+}
+
 impl Matrix {
     pub fn new() -> Self {
         Self {
@@ -66,8 +85,7 @@ impl Matrix {
 
     #[inline(always)]
     pub fn fetch_code(&mut self, registers: &Registers, memory: &Memory) {
-        let code = memory.video(registers.matrix_base() | self.counter);
-        self.row[usize::from(self.column & 63)] = (code, memory.colour(self.counter));
+        self.row[usize::from(self.column & 63)] = code_and_colour(self.counter, registers, memory);
     }
 
     /// A matrix fetch while the CPU still has the bus: the cause of the "FLI bug".
@@ -77,15 +95,11 @@ impl Matrix {
 
     #[inline(always)]
     fn graphics_address(&self, control: u8, registers: &Registers) -> u16 {
-        let address = if !self.displaying {
-            IDLE_ADDRESS
-        } else if control & BITMAP != 0 {
-            registers.bitmap_base() | self.counter << 3 | u16::from(self.row_line)
+        if self.displaying {
+            address(control, registers, self.counter, self.row[usize::from(self.column & 63)].0, self.row_line)
         } else {
-            let (code, _) = self.row[usize::from(self.column & 63)];
-            registers.character_base() | u16::from(code) << 3 | u16::from(self.row_line)
-        };
-        if control & EXTENDED_COLOUR != 0 { address & EXTENDED_COLOUR_ADDRESSES } else { address }
+            IDLE_ADDRESS & address_lines(control)
+        }
     }
 
     #[inline(always)]
@@ -131,13 +145,24 @@ impl Matrix {
             let cell = self.fetch_at(self.graphics_address(control, regs), memory);
             return cells.fill(self.pass_on(cell, blank));
         }
-        for slot in cells {
-            let cell = self.fetch_at(self.graphics_address(control, regs), memory);
-            *slot = self.pass_on(cell, blank);
-            if bad_line {
-                self.fetch_code(regs, memory);
+        let (first, count) = (usize::from(self.column), cells.len());
+        let counters = (self.counter..).map(|counter| counter & COUNTER_MASK);
+        if bad_line {
+            // Each cycle fetches the code for the next.
+            for (entry, counter) in self.row[first + 1..][..count].iter_mut().zip(counters.clone().skip(1)) {
+                *entry = code_and_colour(counter, regs, memory);
             }
         }
+        for ((cell, &(code, colour)), counter) in cells.iter_mut().zip(&self.row[first..]).zip(counters) {
+            *cell = Cell { pixels: memory.video(address(control, regs, counter, code, self.row_line)), code, colour };
+        }
+        self.column += count as u8;
+        self.counter = (self.counter + count as u16) & COUNTER_MASK;
+        self.last_pixels = cells[count - 1].pixels;
+        if blank {
+            cells.fill(self.last_passed.blank());
+        }
+        self.last_passed = cells[count - 1];
     }
 
     pub fn last_pixels(&self) -> u8 {

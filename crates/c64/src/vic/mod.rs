@@ -37,6 +37,9 @@ const MATRIX_CYCLES: RangeInclusive<u8> = 15..=54;
 const GRAPHICS_CYCLES: RangeInclusive<u8> = 16..=55;
 /// Cycles in which nothing happens but those two fetches.
 const PLAIN_CYCLES: RangeInclusive<u8> = 19..=54;
+/// Cycles in which nothing happens but sprites' fetches: these, and from the late one to the end of the line.
+const EARLY_SPRITE_CYCLES: RangeInclusive<u8> = 3..=11;
+const FIRST_LATE_SPRITE_CYCLE: u8 = 60;
 const ROW_START_CYCLE: u8 = 14;
 const SPRITE_ADVANCE_CYCLE: u8 = 16;
 const ROW_END_CYCLE: u8 = 58;
@@ -114,11 +117,19 @@ impl Vic {
     pub fn run_through(&mut self, last: u64, memory: &Memory) {
         while self.clock <= last {
             let settled = !self.stale && (!self.bad_line || self.has_bus());
-            if settled && PLAIN_CYCLES.contains(&(self.cycle + 1)) {
-                let count = (last + 1 - self.clock).min(u64::from(PLAIN_CYCLES.end() - self.cycle));
-                self.run_plain_cycles(count as u8, memory);
-            } else {
-                self.run_cycle(memory);
+            let up_to = |end: u8| (last + 1 - self.clock).min(u64::from(end - self.cycle)) as u8;
+            let line_end = self.standard.cycles_per_line();
+            match self.cycle + 1 {
+                next if settled && PLAIN_CYCLES.contains(&next) => {
+                    self.run_plain_cycles(up_to(*PLAIN_CYCLES.end()), memory)
+                }
+                next if !self.stale && EARLY_SPRITE_CYCLES.contains(&next) => {
+                    self.run_sprite_cycles(up_to(*EARLY_SPRITE_CYCLES.end()), memory);
+                }
+                next if !self.stale && (FIRST_LATE_SPRITE_CYCLE..=line_end).contains(&next) => {
+                    self.run_sprite_cycles(up_to(line_end), memory);
+                }
+                _ => self.run_cycle(memory),
             }
         }
         if self.awaits_collision() {
@@ -132,6 +143,19 @@ impl Vic {
         let cells = &mut self.sequencer.graphics.cells[first..first + usize::from(count)];
         self.matrix.fetch_span(cells, self.bad_line, self.border.vertical, &self.registers, memory);
         self.cycle += count;
+        self.clock += u64::from(count);
+    }
+
+    fn run_sprite_cycles(&mut self, count: u8, memory: &Memory) {
+        if self.sprites.any_fetching() {
+            for _ in 0..count {
+                self.cycle += 1;
+                self.use_bus(memory);
+            }
+        } else {
+            self.sprites.idle(self.cycle + 1..self.cycle + 1 + count, memory, &mut self.sequencer.sprite_rows);
+            (self.cycle, self.ba_cycles) = (self.cycle + count, 0);
+        }
         self.clock += u64::from(count);
     }
 
@@ -238,6 +262,7 @@ impl Vic {
     }
 
     /// Sets BA, and makes the fetches that need the CPU's half of the cycle.
+    #[inline(always)]
     fn use_bus(&mut self, memory: &Memory) {
         let wanted = self.bad_line && BAD_LINE_BA_CYCLES.contains(&self.cycle) || self.sprites.want_bus(self.cycle);
         self.ba_cycles = if wanted { (self.ba_cycles + 1).min(BA_WARNING + 1) } else { 0 };

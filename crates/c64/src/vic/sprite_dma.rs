@@ -1,5 +1,7 @@
 //! When sprites start and stop, and their fetches. Sets of sprites are bytes, as in the registers.
 
+use std::ops::Range;
+
 use super::registers::*;
 use super::{BA_WARNING, IDLE_ADDRESS};
 use crate::memory::Memory;
@@ -44,6 +46,10 @@ fn members(set: u8) -> impl Iterator<Item = usize> {
     (0..8).take_while(move |sprite| set >> sprite != 0).filter(move |sprite| set >> sprite & 1 != 0)
 }
 
+fn pointer(sprite: u8, registers: &Registers, memory: &Memory) -> u8 {
+    memory.video(registers.matrix_base() | POINTERS | u16::from(sprite))
+}
+
 /// The enabled sprites whose Y is that of a raster line.
 fn starting(raster: u16, registers: &Registers) -> u8 {
     let matching = (0..8).fold(0, |set, n| set | u8::from(registers.sprite_y(n) == raster as u8) << n);
@@ -67,6 +73,10 @@ impl SpriteDma {
 
     pub fn any_shown(&self) -> bool {
         self.shown != 0
+    }
+
+    pub fn any_fetching(&self) -> bool {
+        self.fetching != 0
     }
 
     /// Moves sprites on to their next row, and ends those that have had their last.
@@ -141,13 +151,25 @@ impl SpriteDma {
         match self.slots[usize::from(cycle) % CYCLES] {
             Slot::None => {}
             Slot::First(sprite) => {
-                self.pointer = memory.video(registers.matrix_base() | POINTERS | u16::from(sprite));
+                self.pointer = pointer(sprite, registers, memory);
                 rows[usize::from(sprite & 7)][0] = self.next_byte(sprite, memory).filter(|_| has_bus).unwrap_or(0xff);
             }
             Slot::Second(sprite) => {
                 let row = &mut rows[usize::from(sprite & 7)];
                 row[1] = self.next_byte(sprite, memory).unwrap_or_else(|| memory.video(IDLE_ADDRESS));
                 row[2] = self.next_byte(sprite, memory).filter(|_| has_bus).unwrap_or(0xff);
+            }
+        }
+    }
+
+    /// The same for several cycles in which no sprite is fetching.
+    pub fn idle(&self, cycles: Range<u8>, memory: &Memory, rows: &mut Rows) {
+        let idle = memory.video(IDLE_ADDRESS);
+        for slot in &self.slots[usize::from(cycles.start)..usize::from(cycles.end)] {
+            match *slot {
+                Slot::None => {}
+                Slot::First(sprite) => rows[usize::from(sprite & 7)][0] = 0xff,
+                Slot::Second(sprite) => rows[usize::from(sprite & 7)][1..].copy_from_slice(&[idle, 0xff]),
             }
         }
     }
@@ -172,10 +194,10 @@ impl SpriteDma {
     }
 
     /// What the first half of a cycle fetched, if it belongs to a sprite.
-    pub fn last_fetch(&self, cycle: u8, rows: &Rows) -> Option<u8> {
+    pub fn last_fetch(&self, cycle: u8, registers: &Registers, memory: &Memory, rows: &Rows) -> Option<u8> {
         match self.slots[usize::from(cycle) % CYCLES] {
             Slot::None => None,
-            Slot::First(_) => Some(self.pointer),
+            Slot::First(sprite) => Some(pointer(sprite, registers, memory)),
             Slot::Second(sprite) => Some(rows[usize::from(sprite)][1]),
         }
     }

@@ -39,7 +39,7 @@ impl Collisions {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct SpriteShifter {
     number: u8,
     /// The dot at which its fetch freezes it.
@@ -150,23 +150,25 @@ impl SpriteShifter {
         hits: &mut Collisions,
         next_pixel: impl Fn(&mut Self) -> Option<u8>,
     ) {
-        let own = 1 << self.number;
+        let mask = |set: bool| u8::from(set).wrapping_neg();
+        let (own, behind) = (1 << self.number, mask(self.behind));
         let colours =
             [0, SPRITE_SHARED_COLOUR, SPRITE_COLOUR + self.number, SPRITE_SHARED_COLOUR + 1].map(|r| palette[r]);
         let (mut met_sprites, mut met_graphics) = (0, 0);
+        let mut shifter = *self; // so that it can stay in registers
         for dot in span {
-            let Some(pixel) = next_pixel(self) else { break };
-            if pixel != 0 {
-                let (above, foreground) = (canvas.sprites[dot], canvas.foreground[dot]);
-                // A sprite behind the graphics still hides the sprites below it.
-                if above == 0 && !(self.behind && foreground != 0) {
-                    canvas.colours[dot] = colours[usize::from(pixel & 3)];
-                }
-                canvas.sprites[dot] |= own;
-                met_sprites |= above;
-                met_graphics |= foreground;
-            }
+            let Some(pixel) = next_pixel(&mut shifter) else { break };
+            // Masks rather than branches, since no host can predict a picture.
+            let opaque = mask(pixel != 0);
+            let (above, foreground) = (canvas.sprites[dot], canvas.foreground[dot]);
+            // A sprite behind the graphics still hides the sprites below it.
+            let shows = opaque & mask(above == 0) & !(behind & foreground);
+            canvas.colours[dot] = colours[usize::from(pixel & 3)] & shows | canvas.colours[dot] & !shows;
+            canvas.sprites[dot] |= own & opaque;
+            met_sprites |= above & opaque;
+            met_graphics |= foreground & opaque;
         }
+        *self = shifter;
         hits.add(if met_sprites != 0 { met_sprites | own } else { 0 }, met_graphics & own);
     }
 }

@@ -8,11 +8,14 @@ use petri_c64::{C64, CiaBatch, Options, PEPTO, Program, Roms, Standard};
 use petri_machine::{Frame, Machine, Stop};
 use rayon::prelude::*;
 
-const GROUPS: [&str; 5] = ["general/Lorenz-2.15", "CPU", "interrupts", "CIA", "VICII"];
+/// Some folders of the collection, and how many programs of ours they hold.
+type Set = (&'static [&'static str], usize);
+
+const MAIN_SET: Set = (&["general/Lorenz-2.15", "CPU", "interrupts", "CIA", "VICII"], 789);
+const SID_SET: Set = (&["SID"], 102);
 /// Tests of hardware that the machine does not claim to be.
-const OTHER_HARDWARE: [&str; 4] = ["cia-new", "vicii-new", "vicii-ntscold", "mountcrt"];
+const OTHER_HARDWARE: [&str; 6] = ["mountd64", "cia-new", "sid-new", "vicii-new", "vicii-ntscold", "mountcrt"];
 const CHARACTERS: &str = "chargen-901225-01.bin";
-const PROGRAMS: usize = 789;
 
 #[derive(Clone)]
 struct Test {
@@ -32,13 +35,13 @@ fn rom_folder() -> PathBuf {
     crate::required_path("C64_ROMS", "VICE's folder data/C64")
 }
 
-fn parse(line: &str) -> Option<Test> {
+fn parse(line: &str, groups: &[&'static str]) -> Option<Test> {
     let mut fields = line.trim().strip_prefix("../")?.splitn(5, ',');
     let [folder, file, kind, limit] = [(); 4].map(|()| fields.next().unwrap_or_default());
     let options = fields.next().unwrap_or_default().to_owned();
     let name = format!("{}/{file}", folder.trim_end_matches('/'));
     let wanted = matches!(kind, "exitcode" | "screenshot") && !OTHER_HARDWARE.iter().any(|tag| options.contains(tag));
-    let group = GROUPS.into_iter().find(|group| wanted && folder.starts_with(group))?;
+    let group = groups.iter().find(|&group| wanted && folder.starts_with(group))?;
     let (path, by_screenshot) = (checkout().join(&name), kind == "screenshot");
     Some(Test { name, group, path, by_screenshot, cycle_limit: limit.parse().ok()?, options })
 }
@@ -127,10 +130,10 @@ fn write_picture(frame: &Frame, path: &Path) {
 
 /// Runs the set, and requires that exactly the programs in the list fail. Its lines are `name: cause`.
 /// Gives those that pass.
-fn run_set(title: &str, roms: &Roms, known_failures: &str) -> Vec<Test> {
+fn run_set((groups, programs): Set, title: &str, roms: &Roms, known_failures: &str) -> Vec<Test> {
     let list = crate::read(&checkout().join("testbench/c64-testlist.in"));
-    let mut tests: Vec<Test> = String::from_utf8_lossy(&list).lines().filter_map(parse).collect();
-    assert_eq!(tests.len(), PROGRAMS, "the checkout is not the revision that the lists of failures describe");
+    let mut tests: Vec<Test> = String::from_utf8_lossy(&list).lines().filter_map(|line| parse(line, groups)).collect();
+    assert_eq!(tests.len(), programs, "the checkout is not the revision that the lists of failures describe");
     let only = std::env::var("ONLY").unwrap_or_default();
     tests.retain(|test| only.split(',').any(|part| test.name.contains(part)));
     let results: Vec<_> = tests.par_iter().with_max_len(1).map(|test| (test, test.run(roms))).collect();
@@ -158,10 +161,18 @@ fn run_set(title: &str, roms: &Roms, known_failures: &str) -> Vec<Test> {
     results.into_iter().filter(|(_, result)| result.is_ok()).map(|(test, _)| test.clone()).collect()
 }
 
+fn commodores_roms() -> Roms {
+    crate::read_roms(&rom_folder(), ["kernal-901227-03.bin", "basic-901226-01.bin", CHARACTERS])
+}
+
 #[test]
 fn pass_with_commodores_roms() {
-    let roms = crate::read_roms(&rom_folder(), ["kernal-901227-03.bin", "basic-901226-01.bin", CHARACTERS]);
-    run_set("Commodore's ROMs", &roms, include_str!("known-failures.txt"));
+    run_set(MAIN_SET, "Commodore's ROMs", &commodores_roms(), include_str!("known-failures.txt"));
+}
+
+#[test]
+fn for_the_sid_pass() {
+    run_set(SID_SET, "Commodore's ROMs, for the SID", &commodores_roms(), include_str!("known-failures-sid.txt"));
 }
 
 #[test]
@@ -169,7 +180,7 @@ fn pass_with_our_firmware() {
     let known = [include_str!("known-failures.txt"), include_str!("known-failures-firmware.txt")].concat();
     let mut roms = Roms::default();
     roms.set_characters(crate::read(&rom_folder().join(CHARACTERS))).unwrap();
-    let passed = run_set("our firmware and Commodore's characters", &roms, &known);
+    let passed = run_set(MAIN_SET, "our firmware and Commodore's characters", &roms, &known);
 
     // A picture with any text in it cannot match in another font.
     let pictures = passed.par_iter().filter(|test| test.by_screenshot);
