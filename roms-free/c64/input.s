@@ -77,15 +77,7 @@ read_back:
         jsr cursor_right
         pla
         and #$7f
-        pha
-        lsr
-        lsr
-        lsr
-        lsr
-        lsr
-        tax
-        pla
-        and #$1f
+        jsr split_code
         ora petscii_groups,x
         rts
 

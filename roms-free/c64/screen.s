@@ -215,15 +215,7 @@ interpret:
         bne @convert
         lda #$7e                ; pi has two codes
 @convert:
-        pha
-        lsr
-        lsr
-        lsr
-        lsr
-        lsr
-        tax
-        pla
-        and #$1f
+        jsr split_code
         ora screen_code_groups,x
         ldx REVERSE
         beq put
@@ -240,6 +232,17 @@ put:    pha
         beq @step
         dec INSERTS
 @step:  jmp cursor_right
+
+; Gives a code's group of 32 in X, and its place in the group in A.
+split_code:
+        pha
+        .rept 5
+        lsr
+        .endr
+        tax
+        pla
+        and #$1f
+        rts
 
 ; For each group of 32 PETSCII codes, the first screen code.
 screen_code_groups:

@@ -19,23 +19,25 @@ pub(crate) fn registers(machine: &dyn Machine) -> String {
     shown.collect::<Vec<_>>().chunks(8).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
 }
 
-/// The last instructions run, each with the function that it lies in.
-pub(crate) fn history(machine: &dyn Machine, program: &Program, count: usize) -> Vec<String> {
-    let recent = machine.recent_instructions();
+/// Instructions that have been run, each with the function that it lies in.
+pub(crate) fn history(recent: &[u32], machine: &dyn Machine, program: &Program) -> String {
     let line = |&address: &u32| {
         let name = program.symbols.describe(address).unwrap_or_default();
         format!("{:<64} {name}", listing::line_in_memory(machine, program, address)).trim_end().to_owned()
     };
-    recent[recent.len().saturating_sub(count)..].iter().map(line).collect()
+    recent.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn report(crash: &Crash, machine: &dyn Machine, program: &Program) -> String {
+    // What follows the fault is only the firmware reporting it.
+    let recent = machine.recent_instructions();
+    let end = recent.iter().rposition(|&address| address == crash.pc).map_or(recent.len(), |at| at + 1);
     format!(
         "the guest crashed in frame {}: {}, at {}\nlast instructions:\n{}\n{}",
         machine.stats().frames,
         crash.cause,
         place(program, crash.pc),
-        history(machine, program, INSTRUCTIONS_SHOWN).join("\n"),
+        history(&recent[end.saturating_sub(INSTRUCTIONS_SHOWN)..end], machine, program),
         registers(machine),
     )
 }

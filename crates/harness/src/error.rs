@@ -89,7 +89,9 @@ impl std::error::Error for Error {}
 pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.chars().take(64).collect::<String>().to_lowercase();
     let near = candidates.into_iter().map(|known| (strsim::damerau_levenshtein(&word, &known.to_lowercase()), known));
-    let best = near.min_by_key(|&(distance, _)| distance).filter(|&(distance, _)| distance <= word.len().div_ceil(3));
+    let best = near
+        .min_by_key(|&(distance, _)| distance)
+        .filter(|&(distance, _)| distance <= word.chars().count().div_ceil(3));
     best.map_or_else(String::new, |(_, known)| format!("; did you mean `{known}`?"))
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::Result;
 use crate::files::{Draft, cannot_write};
 use crate::script::{Action, MAX_WAIT};
+use crate::session::Audience;
 
 pub struct Recorder {
     path: PathBuf,
@@ -21,12 +22,6 @@ impl Recorder {
         Ok(Self { path: path.to_owned(), file: Draft::create(path)?, text, frame: 0 })
     }
 
-    /// Notes an action made when `frame` frames were complete.
-    pub fn note(&mut self, frame: u64, action: Action) {
-        self.wait_until(frame);
-        self.text += &format!("{action}\n");
-    }
-
     fn wait_until(&mut self, frame: u64) {
         while self.frame < frame {
             let frames = (frame - self.frame).min(MAX_WAIT);
@@ -34,10 +29,50 @@ impl Recorder {
             self.frame += frames;
         }
     }
+}
 
-    pub fn finish(mut self, frame: u64) -> Result<()> {
-        self.wait_until(frame);
+impl Audience for Recorder {
+    fn witness(&mut self, frames: u64, action: Action) {
+        self.wait_until(frames);
+        self.text += &format!("{action}\n");
+    }
+
+    fn leave(mut self: Box<Self>, frames: u64) -> Result<()> {
+        self.wait_until(frames);
         self.file.write_all(self.text.as_bytes()).map_err(|error| cannot_write(&self.path, error))?;
         self.file.commit()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use petri_machine::{Button, Input, Joystick, Key};
+
+    use super::*;
+    use crate::script::{Command, Script};
+
+    #[test]
+    fn every_action_reads_back_as_itself_in_its_own_frame() {
+        let named = [Key::Return, Key::Escape, Key::Left, Key::Alternate, Key::Function(10), Key::Restore];
+        let keys = (' '..='~').chain(['£', 'π']).map(Key::Char).chain(named);
+        let inputs = keys.flat_map(|key| [true, false].map(|down| Input::Key { key, down })).chain([
+            Input::MouseButton { button: Button::Left, down: true },
+            Input::MouseButton { button: Button::Right, down: false },
+            Input::MouseMove { dx: -3, dy: 4 },
+            Input::Joystick(Joystick { up: true, fire: true, ..Joystick::default() }),
+            Input::SecondJoystick(Joystick::default()),
+        ]);
+        let actions: Vec<_> =
+            inputs.map(Action::Input).chain([Action::Point(1, 2), Action::Leave, Action::Reset]).collect();
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("play.txt");
+        let mut recorder = Recorder::create(&path, "a title\nwait 99").unwrap();
+        actions.iter().zip(0..).for_each(|(&action, number)| recorder.witness(2 * number, action));
+        Box::new(recorder).leave(2 * actions.len() as u64).unwrap();
+
+        let read = Script::read(&path).unwrap().commands.into_iter().map(|(_, command)| command);
+        let expected = actions.into_iter().flat_map(|action| [Command::Act(action), Command::Wait(2)]);
+        assert_eq!(read.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
     }
 }

@@ -15,7 +15,7 @@ pub const NO_END_FRAMES: u64 = 100_000;
 /// At least this much of the guest's latest output is kept for scripts to check.
 const OUTPUT_KEPT: usize = 1 << 20;
 
-/// Whoever watches a run: the terminal, the window, a video.
+/// Whoever watches a run: the terminal, the window, a video, a recording.
 pub trait Audience {
     fn hear(&mut self, _output: &[u8]) -> Result<()> {
         Ok(())
@@ -26,8 +26,11 @@ pub trait Audience {
         Ok(())
     }
 
-    /// Called once, when the run is over.
-    fn leave(self: Box<Self>) -> Result<()> {
+    /// Called for what the player does when `frames` frames are complete.
+    fn witness(&mut self, _frames: u64, _action: Action) {}
+
+    /// Called once, when the run is over. The count includes a frame that the guest's end has cut short.
+    fn leave(self: Box<Self>, _frames: u64) -> Result<()> {
         Ok(())
     }
 }
@@ -46,6 +49,7 @@ pub struct Session {
     pointer: Option<(i32, i32)>,
     output: Vec<u8>,
     exit: Option<u8>,
+    pub(crate) crashed: bool,
     profile: Option<Profile>,
     audiences: Vec<Box<dyn Audience>>,
 }
@@ -68,6 +72,7 @@ impl Session {
             pointer: None,
             output: Vec::new(),
             exit: None,
+            crashed: false,
             profile: None,
             audiences: Vec::new(),
         })
@@ -79,7 +84,8 @@ impl Session {
 
     /// Lets every audience finish.
     pub fn dismiss(&mut self) -> Result<()> {
-        let results: Vec<_> = self.audiences.drain(..).map(Audience::leave).collect();
+        let frames = self.stats().frames + u64::from(self.exit.is_some() || self.crashed);
+        let results: Vec<_> = self.audiences.drain(..).map(|audience| audience.leave(frames)).collect();
         results.into_iter().collect()
     }
 
@@ -168,6 +174,7 @@ impl Session {
         if let Some(Stop::Exit(status)) = stop {
             self.exit = Some(status);
         }
+        self.crashed = matches!(stop, Some(Stop::Crash(_)));
         self.pass_output()?;
         if self.stats().frames > frames {
             self.audiences.iter_mut().try_for_each(|audience| audience.see(&*self.machine))?;
@@ -194,6 +201,11 @@ impl Session {
 
     /// Does what takes no time.
     pub fn act(&mut self, action: Action) -> Result<()> {
+        if self.exit.is_some() && action != Action::Reset {
+            return Ok(());
+        }
+        let frames = self.stats().frames;
+        self.audiences.iter_mut().for_each(|audience| audience.witness(frames, action));
         match action {
             Action::Input(input) => self.machine.input(input),
             Action::Point(x, y) => {
@@ -211,7 +223,7 @@ impl Session {
             Action::Reset => {
                 self.earlier = self.stats();
                 self.machine = self.program.boot(&self.setup)?;
-                (self.pointer, self.exit) = (None, None);
+                (self.pointer, self.exit, self.crashed) = (None, None, false);
             }
         }
         Ok(())

@@ -104,7 +104,7 @@ impl Symbols {
     }
 
     /// The address that a number, `name` or `name+offset` stands for. A Rust name may lack the start of its path, and
-    /// a C name its underscore.
+    /// a C name its underscore. A guest's `main` is usually inlined into `petri_main`.
     pub(crate) fn resolve(&self, place: &str) -> Result<u32> {
         let invalid = |cause: String| ErrorKind::Input.because(cause);
         let split = place.rsplit_once('+').and_then(|(base, offset)| Some((base, parse_number(offset)?)));
@@ -120,9 +120,13 @@ impl Symbols {
         if let Some(exact) = self.0.iter().find(|symbol| symbol.name == name) {
             return Ok(exact.address);
         }
-        let abbreviates =
-            |full: &str| full.strip_suffix(name).is_some_and(|start| start == "_" || start.ends_with("::"));
-        let found: Vec<_> = self.0.iter().filter(|symbol| abbreviates(&symbol.name)).collect();
+        let abbreviates = |full: &str| {
+            full.strip_suffix(name).is_some_and(|start| matches!(start, "_" | "petri_") || start.ends_with("::"))
+        };
+        let mut found: Vec<_> = self.0.iter().filter(|symbol| abbreviates(&symbol.name)).collect();
+        if found.len() > 1 {
+            found.retain(|symbol| !symbol.name.starts_with("petri_") || symbol.name.contains("::"));
+        }
         match found[..] {
             [one] => Ok(one.address),
             [first, second, ..] => Err(format!("{} may be `{}` or `{}`", quoted(name), first.name, second.name)),

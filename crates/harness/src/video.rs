@@ -78,7 +78,7 @@ impl Audience for Video {
         Ok(())
     }
 
-    fn leave(mut self: Box<Self>) -> Result<()> {
+    fn leave(mut self: Box<Self>, _: u64) -> Result<()> {
         // A GIF needs a picture, even of a run that completed none.
         let (frame, since) = self.current.take().unwrap_or((Frame::new(1, 1), 0));
         self.write(frame, self.now() - since)?;

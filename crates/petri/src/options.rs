@@ -45,7 +45,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
     /// Write what the player does as a script
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["headless", "script"])]
+    #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// Write the run as an animated GIF
     #[arg(long, value_name = "FILE")]

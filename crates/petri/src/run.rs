@@ -15,6 +15,10 @@ pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patien
     if let Some(path) = &options.video {
         session.admit(Box::new(Video::create(path, session.machine())?));
     }
+    if let Some(path) = &options.record {
+        let command_line: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+        session.admit(Box::new(Recorder::create(path, &command_line.join(" "))?));
+    }
     if options.profile {
         session.start_profile();
     }
@@ -27,7 +31,7 @@ pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patien
             session.frame_limit = options.frames.unwrap_or(u64::MAX);
             player.play(&script, &mut session)
         }
-        (None, Some(window)) => play_in_window(window, &mut session, options),
+        (None, Some(window)) => play_in_window(window, &mut session, options.frames),
         (None, None) => {
             session.frame_limit = options.frames.unwrap_or(patience);
             session.run_to_end(options.frames)
@@ -48,26 +52,13 @@ pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patien
     }
 }
 
-fn play_in_window(mut window: Window, session: &mut Session, options: &RunOptions) -> Result<()> {
-    let command_line: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let create = |path| Recorder::create(path, &command_line.join(" "));
-    let mut recorder = options.record.as_deref().map(create).transpose()?;
-    let mut play = || {
-        while session.exit_status().is_none() && options.frames.is_none_or(|frames| session.stats().frames < frames) {
-            for action in window.take_actions() {
-                recorder.iter_mut().for_each(|recorder| recorder.note(session.stats().frames, action));
-                session.act(action)?;
-            }
-            session.run_frame()?;
-            window.present(session.machine())?;
-        }
-        Ok(())
-    };
-    let result: Result<()> = play();
-    // The frame in which the guest exited or crashed is not complete, but the replay has to run it.
-    let unfinished = session.exit_status().is_some() || result.as_ref().is_err_and(|it| it.kind() == ErrorKind::Guest);
-    recorder.map_or(Ok(()), |recorder| recorder.finish(session.stats().frames + u64::from(unfinished)))?;
-    result
+fn play_in_window(mut window: Window, session: &mut Session, frames: Option<u64>) -> Result<()> {
+    while session.exit_status().is_none() && frames.is_none_or(|frames| session.stats().frames < frames) {
+        window.take_actions().into_iter().try_for_each(|action| session.act(action))?;
+        session.run_frame()?;
+        window.present(session.machine())?;
+    }
+    Ok(())
 }
 
 fn write_results(session: &mut Session, options: &RunOptions) -> Result<()> {

@@ -48,7 +48,6 @@ pub struct Debugger {
     session: Session,
     player: Player,
     points: Points,
-    crashed: bool,
 }
 
 fn invalid<T>(cause: String) -> Result<T> {
@@ -74,7 +73,7 @@ fn stack_pointer(machine: &dyn Machine) -> u32 {
 
 impl Debugger {
     pub fn new(session: Session) -> Self {
-        Self { session, player: Player::new(Goldens::Check), points: Points::default(), crashed: false }
+        Self { session, player: Player::new(Goldens::Check), points: Points::default() }
     }
 
     /// The next instruction, and the function that it lies in.
@@ -122,14 +121,16 @@ impl Debugger {
                 let start = if first.is_some() { self.place(first)? } else { self.session.machine.pc() };
                 self.disassemble(start, number(second, 10, MAX_SHOWN)?)
             }
-            "history" => crash::history(self.session.machine(), self.session.program(), usize::MAX).join("\n"),
+            "history" => {
+                let machine = self.session.machine();
+                crash::history(&machine.recent_instructions(), machine, self.session.program())
+            }
             "chips" => self.chips(first)?,
             "text" => {
                 self.session.machine.screen_text().map_or_else(|| invalid("the ST has no text screen".into()), Ok)?
             }
             name if script::COMMANDS[1..].contains(&name) => {
                 self.player.play_one(&parse_command(&words, Path::new("")).or_else(invalid)?, &mut self.session)?;
-                self.crashed &= name != "reset";
                 String::new()
             }
             name => {
@@ -187,7 +188,7 @@ impl Debugger {
 
     /// Steps until `done` says so or something else stops the guest, and tells what and where.
     fn run_until(&mut self, mut done: impl FnMut(&dyn Machine) -> bool) -> Result<String> {
-        if self.crashed {
+        if self.session.crashed {
             return invalid("the guest has crashed; `reset` starts it again".into());
         }
         self.session.machine.set_watches(self.points.watches());
@@ -197,11 +198,7 @@ impl Debugger {
             let (from, culprit) = (self.session.machine.beam(), self.session.machine.pc());
             match self.session.step() {
                 Err(error) if error.kind() == ErrorKind::Interrupted => break "interrupted\n".to_owned(),
-                Err(error) => {
-                    self.crashed = error.kind() == ErrorKind::Guest;
-                    return Err(error);
-                }
-                Ok(()) => {}
+                result => result?,
             }
             if let Some(status) = self.session.exit_status() {
                 return Ok(format!("the guest exited with status {status}"));

@@ -14,6 +14,9 @@ pub struct Mouse {
     /// The pixel that the guest was last sent to, while the mouse is in the window.
     place: Option<(i32, i32)>,
     down: [bool; 2],
+    /// The buttons at the last poll. minifb reads the place before the buttons, so a press that comes with a move
+    /// would land at the old place if it were passed on at once.
+    seen: [bool; 2],
 }
 
 impl Mouse {
@@ -25,8 +28,8 @@ impl Mouse {
         if place != std::mem::replace(&mut self.place, place) {
             queue.push(place.map_or(Action::Leave, |(x, y)| Action::Point(x, y)));
         }
-        for ((host, button), was_down) in BUTTONS.into_iter().zip(&mut self.down) {
-            let down = window.get_mouse_down(host);
+        for (((host, button), was_down), seen) in BUTTONS.into_iter().zip(&mut self.down).zip(&mut self.seen) {
+            let down = std::mem::replace(seen, window.get_mouse_down(host));
             if down != std::mem::replace(was_down, down) {
                 queue.push(Action::Input(Input::MouseButton { button, down }));
             }

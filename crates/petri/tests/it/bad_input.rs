@@ -77,6 +77,23 @@ mod linux {
     }
 
     #[test]
+    fn a_bless_that_is_killed_leaves_only_whole_golden_frames() {
+        let project = Project::new();
+        (0..200)
+            .for_each(|n| project.write(&format!("{n}.petri"), format!("run keys.prg\nwait 1\nexpect gold/{n}.png")));
+        let mut child = project.command("test --bless").stdout(Stdio::null()).spawn().unwrap();
+        while !project.path("gold/0.png").exists() && child.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let whole = project.read("gold/0.png");
+        for name in (0..200).map(|n| format!("gold/{n}.png")).filter(|name| project.path(name).exists()) {
+            assert_eq!(project.read(&name), whole, "{name}");
+        }
+    }
+
+    #[test]
     fn ctrl_c_finishes_the_files_and_leaves_no_others() {
         let project = Project::new();
         project.guest("chatter", CHATTER);

@@ -6,6 +6,7 @@ mod pictures;
 mod running;
 mod scenarios;
 mod scripts;
+mod source;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -46,6 +46,18 @@ fn a_video_has_each_picture_once_and_lasts_as_long_as_the_run() {
 }
 
 #[test]
+fn a_recording_replays_to_the_same_frame_counts_and_status() {
+    let project = Project::new();
+    project.write("play.txt", "type \"aB#\"\nreset\njoy left\nkey c\nkey q");
+    let run = |options: &str| project.petri(&format!("run keys.prg --headless --stats {options}")).gives(7, &[]).err;
+    assert_eq!(
+        run("--script play.txt --record again.txt --screenshot 1.png"),
+        run("--script again.txt --screenshot 2.png")
+    );
+    assert_eq!(project.read("1.png"), project.read("2.png"));
+}
+
+#[test]
 fn every_command_has_help_with_examples_and_a_version() {
     let project = Project::new();
     let launchers = [

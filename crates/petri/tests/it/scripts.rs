@@ -57,6 +57,20 @@ fn regions_and_masks_choose_the_pixels_that_count() {
 }
 
 #[test]
+fn the_pointer_ends_where_it_is_sent_whichever_way_it_went() {
+    let project = Project::new();
+    let start = "run st-killer --cells 10,10\n";
+    project.write("direct.petri", format!("{start}move 100 90\nsettle\nexpect pointer.png"));
+    project.petri("test --bless").gives(0, &[]);
+    let detour = "move 639 399\nmove 0 399\nnudge 40 -40\nleave\nmove 500 5";
+    project.write("detour.petri", format!("{start}{detour}\nmove 100 90\nsettle\nexpect pointer.png"));
+    project.write("beside.petri", format!("{start}move 101 90\nsettle\nexpect pointer.png"));
+    project.write("outside.petri", format!("{start}click 640 0"));
+    let texts = ["ok   detour.petri", "FAIL beside.petri", "outside.petri:2: (640, 0) is outside the 640 x 400 frame"];
+    project.petri("test").gives(2, &texts);
+}
+
+#[test]
 fn reset_starts_the_program_again_and_the_counts_go_on() {
     Project::new().play("key a\nreset\nwait 4\nexpect memory count 0").gives(0, &["HIHI", "frames: 10"]);
 }

@@ -2,7 +2,8 @@
 
 use petri_machine::{Access, Beam, Disassembly, Inspect, Register, Watch};
 
-use crate::{C64, HISTORY, disassemble};
+use super::{C64, HISTORY};
+use crate::disassemble;
 
 impl Inspect for C64 {
     fn pc(&self) -> u32 {

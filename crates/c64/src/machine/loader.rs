@@ -2,7 +2,7 @@
 
 use petri_machine::{Machine, Segment};
 
-use crate::C64;
+use super::C64;
 use crate::cpu::{Flags, Next};
 use crate::error::LoadError;
 use crate::program::Start;
@@ -14,7 +14,7 @@ const BOOT_FRAMES: u64 = 1000;
 const ENTRY_STACK: u8 = 0xf6;
 
 impl C64 {
-    pub(crate) fn load(&mut self, segments: &[Segment], start: Start) -> Result<(), LoadError> {
+    pub(super) fn load(&mut self, segments: &[Segment], start: Start) -> Result<(), LoadError> {
         let (entry, command) = match start {
             Start::Run { sys } => (sys, "RUN\r".to_owned()),
             Start::At(entry) => (Some(entry), format!("SYS{entry}\r")),

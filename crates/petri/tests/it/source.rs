@@ -1,0 +1,43 @@
+//! Rust source as a program, and what its symbols are good for.
+
+use crate::Project;
+
+const GUEST: &str = "#![no_std]
+#![no_main]
+
+petri_guest::entry!(main);
+
+#[inline(never)]
+fn poke(address: usize) {
+    unsafe { (address as *mut u16).write_volatile(1) }
+}
+
+fn main() -> u8 {
+    petri_guest::println!(\"{}\", 6 * 7);
+    poke(core::hint::black_box(0x20001));
+    0
+}";
+
+#[test]
+fn source_and_its_elf_file_run_alike_and_name_the_function_that_crashes() {
+    let project = Project::new();
+    project.write("odd.rs", GUEST);
+    project.petri("build odd.rs --machine st -o odd.elf --emit elf").gives(0, &[]);
+    for program in ["odd.elf", "odd.rs --machine st"] {
+        let texts = ["address error writing $020001", "in odd::poke"];
+        assert_eq!(project.petri(&format!("run {program} --headless")).gives(3, &texts).out, "42\n");
+    }
+    project.petri("disasm odd.elf").gives(0, &["\nodd::poke:\n", "; odd::poke"]);
+
+    let elf = project.read("odd.elf");
+    project.write("short.elf", &elf[..elf.len() / 4]);
+    project.petri("run short.elf --headless").gives(2, &["short.elf: damaged ELF file"]);
+}
+
+#[test]
+fn a_build_never_overwrites_its_source() {
+    let project = Project::new();
+    project.write("odd.rs", GUEST);
+    project.petri("build odd.rs --machine st -o ./odd.rs").gives(2, &["would be overwritten"]);
+    assert_eq!(project.text("odd.rs"), GUEST);
+}
