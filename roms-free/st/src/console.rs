@@ -47,7 +47,22 @@ static OUTGOING: Shared<u8> = Shared::new(0);
 /// Prints bytes, on the screen and on the host.
 pub fn write(address: u32, count: u32) {
     host::command(protocol::PRINT, address, count, 0);
-    (0..count).for_each(|index| interpret(At::new(address).nth(index).get()));
+    let text = At::<u8>::new(address);
+    let unseen = scrolled_away(text, count);
+    if unseen > 0 {
+        move_to(0, ROWS - 1);
+    }
+    (unseen..count).for_each(|index| interpret(text.nth(index).get()));
+}
+
+/// How many bytes need no drawing, because they are plain lines and the rest fills the screen.
+fn scrolled_away(text: At<u8>, count: u32) -> u32 {
+    let is_long = count > 2 * u32::from(ROWS) && EXPECTING.get() == Expecting::Text;
+    if !is_long || (0..count).any(|index| text.nth(index).get() == ESCAPE) {
+        return 0;
+    }
+    let ends_line = |&index: &u32| text.nth(index).get() == b'\n' && text.nth(index - 1).get() == b'\r';
+    (1..count).rev().filter(ends_line).nth(ROWS.into()).map_or(0, |index| index + 1)
 }
 
 pub fn write_byte(byte: u8) {

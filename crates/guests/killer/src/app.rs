@@ -244,7 +244,13 @@ impl App {
         let entry = Entry { name, score: self.game.score, generations: self.game.generation };
         self.phase = Phase::Playing;
         self.records.add(entry);
+        self.show_place(entry);
         self.save();
+        // The save may have brought in other games' wins.
+        self.show_place(entry);
+    }
+
+    fn show_place(&mut self, entry: Entry) {
         let table = self.records.table;
         self.page = Some(Page::Scores(table, table.entries().iter().rposition(|&other| other == entry)));
         self.show();

@@ -72,14 +72,11 @@ fn main() -> u8 {
 /// Writes the field to the host's output.
 fn print(life: &Life) {
     let size = life.field.size();
-    let mut line = [0; machine::VIEWS.pixels.width];
-    for y in 0..size.height {
-        for (squares, cells) in line.chunks_mut(8).zip(life.field.row_bytes(y)) {
-            squares
-                .iter_mut()
-                .enumerate()
-                .for_each(|(x, square)| *square = if cells << x >= 0x80 { b'*' } else { b'.' });
+    machine::print_lines(size, |y, line| {
+        for (squares, mut cells) in line.chunks_mut(8).zip(life.field.row_bytes(y)) {
+            for square in squares {
+                (*square, cells) = (if cells >= 0x80 { b'*' } else { b'.' }, cells << 1);
+            }
         }
-        machine::print_line(&line[..size.width]);
-    }
+    });
 }

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod full;
 mod hatari;
 mod probes;
 mod vectors;

@@ -59,6 +59,12 @@ fn vt52_sequences_give_the_screens_that_plain_text_does() {
 }
 
 #[test]
+fn a_long_text_leaves_the_screen_that_its_last_lines_do() {
+    let lines = |first| (first..70).map(|line| format!("line {line}\r\n")).collect::<String>();
+    assert!(screen_after(&lines(0)) == screen_after(&lines(46)));
+}
+
+#[test]
 fn memory_is_shrunk_handed_out_and_taken_back() {
     let lines = [
         gemdos(0x48, "l -1"),

@@ -5,7 +5,7 @@ mod pages;
 use core::ops::ControlFlow;
 
 use petri_automata::decimal;
-use petri_automata::life::{View, Views};
+use petri_automata::life::{Size, View, Views};
 use petri_guest::c64::{self, COLUMNS, Colour, Key, Mode, Screen, Shape, Sprite, Window};
 
 use crate::life::{Command, Life};
@@ -48,9 +48,12 @@ pub fn entropy() -> u32 {
     0
 }
 
-pub fn print_line(line: &[u8]) {
-    c64::print_bytes(line);
-    c64::print_bytes(b"\n");
+pub fn print_lines(size: Size, fill: impl Fn(usize, &mut [u8])) {
+    let mut line = [b'\n'; VIEWS.pixels.width + 1];
+    for y in 0..size.height {
+        fill(y, &mut line[..size.width]);
+        c64::print_bytes(&line[..=size.width]);
+    }
 }
 
 pub struct Terminal {

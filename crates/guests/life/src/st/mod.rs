@@ -5,7 +5,7 @@ mod dialogs;
 use core::ops::ControlFlow;
 
 use petri_automata::decimal;
-use petri_automata::life::{Rule, View, Views};
+use petri_automata::life::{Rule, Size, View, Views};
 pub use petri_guest::st::entropy;
 use petri_guest::st::{self, Button, Event, Key, Pattern, Point, Rect, Screen, Sprite, Style, font};
 
@@ -21,9 +21,15 @@ const BUTTONS: [(i16, i16); 9] = [(21, 6), (27, 5), (32, 6), (38, 7), (45, 8), (
 /// No faster than 24 generations a second, so that the eye can follow.
 const FRAMES_PER_GENERATION: u32 = 3;
 
-pub fn print_line(line: &[u8]) {
-    st::print_bytes(line);
-    st::print_bytes(b"\r\n");
+/// Prints all the lines in one call, which spares the console most of its scrolling.
+pub fn print_lines(size: Size, fill: impl Fn(usize, &mut [u8])) {
+    let mut text = [0; (VIEWS.pixels.width + 2) * VIEWS.pixels.height];
+    let text = &mut text[..(size.width + 2) * size.height];
+    for (y, line) in text.chunks_mut(size.width + 2).enumerate() {
+        fill(y, &mut line[..size.width]);
+        line[size.width..].copy_from_slice(b"\r\n");
+    }
+    st::print_bytes(text);
 }
 
 pub struct Terminal {
