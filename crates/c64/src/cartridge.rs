@@ -3,7 +3,6 @@
 use petri_machine::Segment;
 
 use crate::error::LoadError;
-use crate::memory::Expansion;
 
 pub const SIGNATURE: &[u8] = b"C64 CARTRIDGE   ";
 /// Some files claim a shorter header, but have this much all the same.
@@ -24,6 +23,15 @@ const TYPES: [&str; 61] = [
     "Action Replay 2", "MACH 5", "Diashow-Maker", "Pagefox", "Kingsoft", "Silverrock 128K", "Formel 64", "RGCD",
     "RR-Net MK3", "EasyCalc", "GMod2", "MAX Basic",
 ];
+
+/// Which of its GAME and EXROM lines the expansion port pulls low.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expansion {
+    Empty,
+    Rom8K,
+    Rom16K,
+    Ultimax,
+}
 
 #[derive(Clone, Debug)]
 pub struct Cartridge {

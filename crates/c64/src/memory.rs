@@ -2,7 +2,7 @@
 //!
 //! Everything lies in one array, so that a mapped access is a table look-up and a load.
 
-use crate::cartridge::Cartridge;
+use crate::cartridge::{Cartridge, Expansion};
 use crate::port::{CHAREN, HIRAM, LORAM};
 use crate::roms::Roms;
 
@@ -21,15 +21,6 @@ const OPEN: u32 = u32::MAX - 1;
 /// The PLA maps in blocks of 4 KB.
 const BLOCK: u32 = 0x1000;
 const COLOUR_RAM_SIZE: usize = 0x400;
-
-/// Which of its GAME and EXROM lines the expansion port pulls low.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Expansion {
-    Empty,
-    Rom8K,
-    Rom16K,
-    Ultimax,
-}
 
 pub struct Memory {
     bytes: Box<[u8; SIZE]>,

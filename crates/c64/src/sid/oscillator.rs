@@ -114,7 +114,8 @@ impl Oscillator {
         }
         let mut left = cycles;
         while left > 0 {
-            let is_plain = self.shifts_due == 0 && !(mixes_noise(self.control) && self.noise != 0);
+            let is_pulled = mixes_noise(self.control) && self.noise != 0 && self.frequency != 0;
+            let is_plain = self.shifts_due == 0 && !is_pulled;
             if is_plain && left > NOISE_DELAY + 1 {
                 self.skip(left - NOISE_DELAY - 1);
                 left = NOISE_DELAY + 1;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::canvas::Canvas;
 use super::registers::*;
-use super::sequencer::Canvas;
 
 const COLUMNS: usize = 40;
 /// The display window starts this many cells into the line.

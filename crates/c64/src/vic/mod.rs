@@ -9,6 +9,7 @@
 
 mod access;
 mod border;
+mod canvas;
 mod graphics;
 mod matrix;
 mod registers;

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use petri_machine::Frame;
 
+use super::canvas::Canvas;
 use super::graphics::Graphics;
 use super::registers::*;
 use super::sprite_dma::Rows;
@@ -15,8 +16,6 @@ use super::sprite_shifter::{Collisions, SpriteShifter};
 use crate::standard::Standard;
 
 const PICTURE_WIDTH: usize = 384;
-/// The longer line, and room for an eight-dot store at its end.
-const DOTS: usize = 528;
 /// The dot at which sprite X is 0.
 const X_ORIGIN: u16 = 8;
 /// On NTSC the X counter goes through the eight values before this one twice.
@@ -40,15 +39,6 @@ pub enum Change {
     SpritesExpanded(u8),
     ClearSpriteCollisions,
     ClearGraphicsCollisions,
-}
-
-/// The line being drawn.
-pub struct Canvas {
-    pub colours: [u8; DOTS],
-    /// $FF where the graphics are in the foreground.
-    pub foreground: [u8; DOTS],
-    /// The sprites that have a pixel at each dot.
-    pub sprites: [u8; DOTS],
 }
 
 pub struct Sequencer {
@@ -87,7 +77,7 @@ impl Sequencer {
             sprites: std::array::from_fn(|number| SpriteShifter::new(number as u8, standard)),
             sprites_busy: false,
             collisions: Collisions::default(),
-            canvas: Canvas { colours: [0; DOTS], foreground: [0; DOTS], sprites: [0; DOTS] },
+            canvas: Canvas::new(),
             drawing: frame.clone(),
             complete: frame,
         };

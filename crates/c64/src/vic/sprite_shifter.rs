@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::ROW_START_CYCLE;
+use super::canvas::Canvas;
 use super::registers::*;
-use super::sequencer::Canvas;
 use crate::standard::Standard;
 
 /// The sprite's own fetch disturbs it. From the dot at which it freezes, repeating its last pixel, it goes dark,
