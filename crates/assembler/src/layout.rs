@@ -43,6 +43,7 @@ pub struct Encoder<'a> {
     here: u32,
     start: usize,
     big_endian: bool,
+    lenient: bool,
     bytes: Vec<u8>,
     relocations: Vec<u32>,
 }
@@ -80,7 +81,7 @@ impl Encoder<'_> {
 
     /// Writes a signed or unsigned number, and notes it if it needs relocation.
     pub(crate) fn put_expression(&mut self, width: u8, expression: &Expr) -> Result<(), Fault> {
-        let limit = 1 << (8 * width);
+        let limit = if self.lenient { i64::MAX } else { 1 << (8 * width) };
         let number = self.within(expression, -limit..=limit - 1)?;
         if width == 4 && self.evaluate(expression)?.movable {
             self.relocations.push(self.bytes.len() as u32);
@@ -121,6 +122,16 @@ impl Encoder<'_> {
 
 /// Encodes statements for a stretch of memory that starts at `origin`.
 pub fn lay_out<I: Instruction>(statements: &[Statement<I>], origin: u32) -> Result<Assembled, Error> {
+    settle(statements, origin, false)
+}
+
+/// The same, but a number that is too large for its field is cut to fit. This tells the size of a program that is too
+/// large for its address space.
+pub fn measure<I: Instruction>(statements: &[Statement<I>], origin: u32) -> Result<Assembled, Error> {
+    settle(statements, origin, true)
+}
+
+fn settle<I: Instruction>(statements: &[Statement<I>], origin: u32, lenient: bool) -> Result<Assembled, Error> {
     let mut defined = HashSet::new();
     for statement in statements {
         if let Some(name) = statement.item.defines().filter(|name| !defined.insert(*name)) {
@@ -132,7 +143,8 @@ pub fn lay_out<I: Instruction>(statements: &[Statement<I>], origin: u32) -> Resu
     for _ in 0..MAX_ROUNDS {
         let symbols = symbol_values(statements, &addresses);
         let (bytes, relocations) = (Vec::new(), Vec::new());
-        let mut out = Encoder { symbols: &symbols, here: 0, start: 0, big_endian: I::BIG_ENDIAN, bytes, relocations };
+        let mut out =
+            Encoder { symbols: &symbols, here: 0, start: 0, big_endian: I::BIG_ENDIAN, lenient, bytes, relocations };
         let (mut moved, mut first_error) = (false, None);
         for ((statement, form), address) in statements.iter().zip(&mut forms).zip(&mut addresses) {
             (out.here, out.start) = (*address, out.bytes.len());

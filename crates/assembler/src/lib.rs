@@ -22,7 +22,7 @@ mod syntax;
 use std::sync::Arc;
 
 pub use expression::{Expr, Operator};
-pub use layout::{Assembled, Encoder, Fault, lay_out};
+pub use layout::{Assembled, Encoder, Fault, lay_out, measure};
 pub use m68000::M68000;
 pub use nmos6502::Mos6502;
 pub use statement::{Item, Place, Statement};

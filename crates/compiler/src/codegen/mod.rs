@@ -5,6 +5,7 @@
 
 mod allocate;
 mod bit_set;
+mod carries;
 mod check;
 mod fold;
 mod interference;
@@ -126,7 +127,7 @@ pub enum Op {
     Xor,
     /// The second source is the count.
     Shift(Shift),
-    /// Shifts one bit. Without a target, it only sets the carry.
+    /// Shifts by one bit.
     ShiftOnce(Shift, Carry),
     Extend {
         from: u8,

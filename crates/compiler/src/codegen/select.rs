@@ -9,14 +9,14 @@ pub trait Selector {
     /// The memory that the parts of an address stand for.
     fn memory(&self, cx: &Context, parts: &[Operand], bytes: u8, volatile: bool) -> Arg;
 
-    /// Where a function's own parameters arrive, or `None` if allocation may choose.
-    fn parameters(&self) -> Option<Vec<Location>>;
+    /// Where a function's own parameters arrive. Here and below, `None` leaves the choice to allocation.
+    fn parameters(&self) -> Vec<Option<Location>>;
 
     /// Where a function leaves its results. `own` tells the callee's view of the stack from the caller's.
-    fn results(&self, count: usize, own: bool) -> Vec<Location>;
+    fn results(&self, count: usize, own: bool) -> Vec<Option<Location>>;
 
     /// A call, and where its arguments go. After them comes the callee's address, unless that is named.
-    fn call(&self, inst: &ir::Inst, arguments: usize) -> (Call, Vec<Location>);
+    fn call(&self, inst: &ir::Inst, arguments: usize) -> (Call, Vec<Option<Location>>);
 
     /// Selects an instruction that the CPU has its own way for.
     fn special(&self, cx: &mut Context, inst: &ir::Inst) -> bool;
@@ -51,11 +51,7 @@ pub fn select(function: &Function, selector: &impl Selector) -> Code {
         .for_each(|value| variables[value.index()].bits = value.bits);
     let code = Code { blocks: blocks.collect(), variables, pairs: Vec::new() };
     let mut cx = Context { code, definitions: Definitions::of(function), uses: function.use_counts(), block: 0 };
-    let params = cx.results(&function.blocks[0].params);
-    match selector.parameters() {
-        Some(locations) => cx.receive(Op::Entry, Vec::new(), params, &locations),
-        None => cx.push(Op::Entry, 0, Vec::new(), params),
-    }
+    cx.receive(Op::Entry, Vec::new(), &function.blocks[0].params, &selector.parameters());
     for (id, block) in function.blocks.iter().enumerate() {
         cx.block = id;
         for inst in &block.insts {
@@ -66,6 +62,7 @@ pub fn select(function: &Function, selector: &impl Selector) -> Code {
         cx.exit(selector, function, &block.exit);
     }
     cx.code.remove_dead();
+    super::carries::use_carries(&mut cx.code);
     cx.code
 }
 
@@ -95,23 +92,42 @@ impl Context {
         operand.value().is_some_and(|value| self.uses[value.index()] == 1)
     }
 
+    /// Stands a pinned variable in for each argument that a calling convention has a place for. Returns the arguments,
+    /// and the originals with their stand-ins.
+    fn pin(
+        &mut self,
+        args: Vec<Arg>,
+        widths: impl Iterator<Item = u8>,
+        places: &[Option<Location>],
+    ) -> (Vec<Arg>, [Vec<Arg>; 2]) {
+        let (mut all, mut originals, mut stand_ins) = (Vec::new(), Vec::new(), Vec::new());
+        for ((mut arg, bits), &pinned) in args.into_iter().zip(widths).zip(places) {
+            if pinned.is_some() {
+                originals.push(std::mem::replace(
+                    &mut arg,
+                    self.code.add_variable(Variable { bits, pinned, constant: None }),
+                ));
+                stand_ins.push(arg.clone());
+            }
+            all.push(arg);
+        }
+        (all, [originals, stand_ins])
+    }
+
     /// Moves operands to the places of a calling convention.
-    fn send(&mut self, operands: &[Operand], locations: &[Location]) -> Vec<Arg> {
-        let pin =
-            |(operand, &at): (&Operand, &Location)| Variable { bits: operand.bits(), pinned: Some(at), constant: None };
-        let pinned: Vec<Arg> = operands.iter().zip(locations).map(|pair| self.code.add_variable(pin(pair))).collect();
-        self.push(Op::ParallelMove, 0, self.args(operands), pinned.clone());
-        pinned
+    fn send(&mut self, operands: &[Operand], places: &[Option<Location>]) -> Vec<Arg> {
+        let (all, [originals, stand_ins]) =
+            self.pin(self.args(operands), operands.iter().map(|operand| operand.bits()), places);
+        self.push(Op::ParallelMove, 0, originals, stand_ins);
+        all
     }
 
     /// Adds an operation that leaves values in the places of a calling convention, and takes them from there.
-    fn receive(&mut self, op: Op, sources: Vec<Arg>, targets: Vec<Arg>, locations: &[Location]) {
-        let mut pinned = Vec::new();
-        for (variable, &at) in targets.iter().filter_map(Arg::variable).zip(locations) {
-            pinned.push(self.code.add_variable(Variable { pinned: Some(at), ..self.code.variables[variable].clone() }));
-        }
-        self.push(op, 0, sources, pinned.clone());
-        self.push(Op::ParallelMove, 0, pinned, targets);
+    fn receive(&mut self, op: Op, sources: Vec<Arg>, values: &[ir::Value], places: &[Option<Location>]) {
+        let (all, [originals, stand_ins]) =
+            self.pin(self.results(values), values.iter().map(|value| value.bits), places);
+        self.push(op, 8, sources, all);
+        self.push(Op::ParallelMove, 0, stand_ins, originals);
     }
 
     fn inst(&mut self, selector: &impl Selector, inst: &ir::Inst) {
@@ -135,7 +151,7 @@ impl Context {
                 return self.receive(
                     Op::Call(Box::new(call)),
                     pinned,
-                    targets,
+                    &inst.results,
                     &selector.results(inst.results.len(), false),
                 );
             }
@@ -148,7 +164,11 @@ impl Context {
                 }
                 return;
             }
-            ir::Op::Shift(shift) if targets.len() > 1 => return self.shift_limbs(shift, bits, sources, targets),
+            ir::Op::Shift(shift)
+                if targets.len() > 1 || shift != Shift::RotateLeft && sources[1].number() == Some(1) =>
+            {
+                return self.shift_limbs(shift, bits, sources, targets);
+            }
             ir::Op::Copy => Op::Move,
             ir::Op::Truncate if inst.args[0].value().is_some() => return,
             ir::Op::Truncate => return self.push(Op::Move, inst.args[0].bits(), sources, targets),
@@ -170,7 +190,7 @@ impl Context {
         self.push(op, bits, sources, targets);
     }
 
-    /// Shifts several limbs one bit at a time, through the carry.
+    /// Shifts limbs one bit at a time, through the carry.
     fn shift_limbs(&mut self, shift: Shift, bits: u8, mut limbs: Vec<Arg>, results: Vec<Arg>) {
         let count = limbs.pop().and_then(|count| count.number()).expect("wide shifts have fixed counts") as usize;
         let width = limbs.len() * usize::from(bits);
@@ -213,7 +233,21 @@ impl Context {
                 self.push(Op::ParallelMove, 0, self.args(&edge.args), self.results(&function.blocks[edge.to].params));
                 self.push(Op::Jump, 0, Vec::new(), Vec::new());
             }
-            Exit::Branch { condition, args, .. } => selector.branch(self, *condition, args),
+            Exit::Branch { condition, args, .. } => match self.definitions.get(args[0]) {
+                Some((ir::Op::And, &[tested, Operand::Int { number, .. }]))
+                    if number.is_power_of_two()
+                        && condition.is_equality()
+                        && args[1].is_zero()
+                        && self.is_used_once(args[0]) =>
+                {
+                    let op = Op::BranchOnBit {
+                        bit: number.trailing_zeros() as u8,
+                        set: *condition == ir::Condition::NotEqual,
+                    };
+                    self.push(op, tested.bits(), self.args(&[tested]), Vec::new());
+                }
+                _ => selector.branch(self, *condition, args),
+            },
             Exit::Table { index, .. } => self.push(Op::Table, 8, vec![self.arg(*index)], Vec::new()),
             Exit::Return(values) => {
                 let pinned = self.send(values, &selector.results(values.len(), true));
@@ -233,7 +267,7 @@ impl Code {
     }
 
     /// Removes what a pattern has made needless.
-    fn remove_dead(&mut self) {
+    pub(super) fn remove_dead(&mut self) {
         let mut uses = self.use_counts();
         for block in self.blocks.iter_mut().rev() {
             for position in (0..block.insts.len()).rev() {

@@ -189,6 +189,8 @@ impl<'a> Tokens<'a> {
             self.take();
             match word {
                 "align" => align = self.number().ok(),
+                // In a constant expression, the bracket after these is not theirs.
+                "inbounds" | "nusw" | "nuw" | "nsw" => {}
                 _ => self.skip_group(),
             }
         }

@@ -140,6 +140,14 @@ impl Emitter<'_> {
                 self.test_bit(&inst.sources[0], bit, size(inst.bits))?;
                 return Ok(branch(Branch::On(if set { Flags::Ne } else { Flags::Eq }), 0));
             }
+            Op::BranchOnCarry { set } => {
+                // A result on its way to its place has cleared C, but X still has the same bit.
+                if self.last().is_none_or(|last| last.mnemonic == Mnemonic::Move) {
+                    let spare = Operand::Register(self.spare(false)?);
+                    self.put(Mnemonic::Subx, Size::Byte, [spare.clone(), spare]);
+                }
+                return Ok(branch(Branch::On(if set { Flags::Cs } else { Flags::Cc }), 0));
+            }
             Op::Table => self.table(id, &inst.sources[0], &block.successors)?,
             Op::Return => self.leave(),
             _ => {}

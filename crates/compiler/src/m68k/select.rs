@@ -57,7 +57,7 @@ fn pointers(function: &Function) -> Vec<bool> {
 }
 
 /// The places of values that are or are not pointers. `stack` names those that get no register.
-fn convention(is_pointer: &[bool], stack: fn(u16) -> Location) -> Vec<Location> {
+fn convention(is_pointer: &[bool], stack: fn(u16) -> Location) -> Vec<Option<Location>> {
     let mut free = SCRATCH.to_vec();
     let mut cells: Vec<Option<u16>> = is_pointer
         .iter()
@@ -65,11 +65,11 @@ fn convention(is_pointer: &[bool], stack: fn(u16) -> Location) -> Vec<Location> 
         .collect();
     cells.iter_mut().filter(|cell| cell.is_none()).zip(free).for_each(|(cell, free)| *cell = Some(free));
     let mut stacked = (0..).map(stack);
-    cells.into_iter().filter_map(|cell| cell.map(Location::Cell).or_else(|| stacked.next())).collect()
+    cells.into_iter().map(|cell| cell.map(Location::Cell).or_else(|| stacked.next())).collect()
 }
 
 impl Rules<'_> {
-    fn arguments(&self, callee: Option<Symbol>, count: usize, stack: fn(u16) -> Location) -> Vec<Location> {
+    fn arguments(&self, callee: Option<Symbol>, count: usize, stack: fn(u16) -> Location) -> Vec<Option<Location>> {
         let private = callee
             .filter(|callee| !self.whole.is_open(*callee))
             .and_then(|callee| self.whole.module.functions.get(&callee));
@@ -106,23 +106,23 @@ impl Selector for Rules<'_> {
         }))
     }
 
-    fn parameters(&self) -> Option<Vec<Location>> {
+    fn parameters(&self) -> Vec<Option<Location>> {
         let count = self.whole.module.functions[&self.symbol].blocks[0].params.len();
-        Some(self.arguments(Some(self.symbol), count, Location::Incoming))
+        self.arguments(Some(self.symbol), count, Location::Incoming)
     }
 
-    fn results(&self, count: usize, own: bool) -> Vec<Location> {
+    fn results(&self, count: usize, own: bool) -> Vec<Option<Location>> {
         convention(&vec![false; count], if own { Location::Incoming } else { Location::Outgoing })
     }
 
-    fn call(&self, inst: &ir::Inst, arguments: usize) -> (Call, Vec<Location>) {
+    fn call(&self, inst: &ir::Inst, arguments: usize) -> (Call, Vec<Option<Location>>) {
         let callee = inst.direct_callee();
         let mut locations = self.arguments(callee, arguments, Location::Outgoing);
         let known = callee.and_then(|callee| self.compiled.get(&callee));
         let clobbers =
             known.map_or_else(|| SCRATCH.iter().map(|&cell| cell.into()).collect(), |known| known.clobbers.clone());
         if callee.is_none() {
-            locations.push(Location::Cell(if arguments < SCRATCH.len() { 9 } else { 10 }));
+            locations.push(Some(Location::Cell(if arguments < SCRATCH.len() { 9 } else { 10 })));
         }
         (Call { callee, clobbers, reenters: false }, locations)
     }
@@ -151,15 +151,6 @@ impl Selector for Rules<'_> {
     }
 
     fn branch(&self, cx: &mut Context, condition: Condition, args: &[Operand]) {
-        if let Some((ir::Op::And, &[tested, Operand::Int { number, .. }])) = cx.definitions.get(args[0])
-            && number.is_power_of_two()
-            && args[1].is_zero()
-            && condition.is_equality()
-            && cx.is_used_once(args[0])
-        {
-            let op = Op::BranchOnBit { bit: number.trailing_zeros() as u8, set: condition == Condition::NotEqual };
-            return cx.push(op, tested.bits(), cx.args(&[tested]), Vec::new());
-        }
         cx.push(Op::Branch { condition, borrows: false }, args[0].bits(), cx.args(args), Vec::new());
     }
 }

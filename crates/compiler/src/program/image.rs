@@ -109,6 +109,11 @@ impl<'a, I: Instruction> Listing<'a, I> {
         self.items.push((name, label.into(), Some(size), false));
     }
 
+    /// Assembles a program that may not fit its address space, to learn its size.
+    pub fn measure(&self, origin: u32) -> Result<Assembled, Error> {
+        Ok(petri_assembler::measure(&self.statements, origin)?)
+    }
+
     pub fn assemble(&self, origin: u32) -> Result<Assembled, Error> {
         Ok(lay_out(&self.statements, origin)?)
     }

@@ -32,6 +32,8 @@ pub struct Whole {
     pub named_in_assembly: Vec<Symbol>,
     pub address_taken: Vec<Symbol>,
     pub calls: CallGraph,
+    /// The assembly routines that a back end calls by itself.
+    pub extra_roots: Vec<&'static str>,
     labels: HashMap<Symbol, String>,
 }
 

@@ -31,7 +31,17 @@ fn links<I: Instruction>(text: &str) -> Result<Links, Error> {
 pub fn lower(module: Module, options: &Options, passes: &[(&str, Pass)]) -> Result<Whole, Error> {
     let (order, assembly, named_in_assembly, address_taken) = Default::default();
     let (target, calls, labels) = (options.machine, CallGraph::default(), HashMap::new());
-    let mut whole = Whole { target, module, order, assembly, named_in_assembly, address_taken, calls, labels };
+    let mut whole = Whole {
+        target,
+        module,
+        order,
+        assembly,
+        named_in_assembly,
+        address_taken,
+        calls,
+        extra_roots: vec![STACK_OVERFLOW],
+        labels,
+    };
     whole.explore(|module, symbol| {
         let mut function = module.functions.get_mut(&symbol).map(std::mem::take).unwrap_or_default();
         for (name, pass) in passes {
@@ -64,7 +74,7 @@ impl Whole {
             return Err(Error::NoEntry);
         }
         (self.order, self.assembly, self.named_in_assembly, self.address_taken) = Default::default();
-        let roots = [STACK_OVERFLOW, START].into_iter().filter(|root| homes.contains_key(root));
+        let roots = self.extra_roots.iter().copied().chain([START]).filter(|root| homes.contains_key(root));
         let mut pending: Vec<(Symbol, Option<Symbol>)> =
             roots.map(|root| (self.module.symbols.intern(root), None)).collect();
         let mut seen = HashSet::new();

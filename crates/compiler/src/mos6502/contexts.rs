@@ -1,0 +1,124 @@
+//! Keeps interrupt handlers apart from the main program.
+//!
+//! Frames and cells are static, so a function must not be entered while it is interrupted. Each function that assembly
+//! names is the root of a *context* with its own cells and frames, and what two contexts both use is cloned. Panics
+//! never return to what they interrupt, and stay with the main program.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::Error;
+use crate::ir::{Address, Base, Block, Condition, Edge, Exit, Function, Inst, Op, Operand, Symbol};
+use crate::passes::split_edges;
+use crate::program::{MAIN, Whole};
+
+/// The context of each function. The main program's is 0.
+pub type Contexts = BTreeMap<Symbol, usize>;
+
+pub fn separate(whole: &mut Whole) -> Result<Contexts, Error> {
+    let main = whole.module.symbols.intern(MAIN);
+    let roots: Vec<Symbol> = whole.named_in_assembly.iter().copied().filter(|&root| root != main).collect();
+    roots.iter().for_each(|&root| leave_to_assembly(whole, root));
+    whole.explore(|_, _| Ok(()))?;
+    let mut contexts = Contexts::new();
+    let mut pending: Vec<Symbol> = whole
+        .functions()
+        .filter(|(symbol, function)| *symbol == main || function.panics && !roots.contains(symbol))
+        .map(|(symbol, _)| symbol)
+        .collect();
+    while let Some(function) = pending.pop() {
+        if contexts.insert(function, 0).is_none() {
+            pending.extend(&whole.calls.callees[&function]);
+        }
+    }
+    let originals = whole.module.functions.clone();
+    for (context, &root) in (1..).zip(&roots) {
+        contexts.insert(root, context);
+        let mut own: HashMap<Symbol, Symbol> = HashMap::new();
+        let mut pending = vec![(root, root)];
+        while let Some((original, symbol)) = pending.pop() {
+            let mut function = originals[&original].clone();
+            for callee in function.insts().flat_map(|inst| whole.callees(inst)).collect::<Vec<_>>() {
+                if !originals[&callee].panics && !own.contains_key(&callee) {
+                    let name = whole.module.symbols.name(callee).to_string();
+                    let adopted =
+                        if contexts.contains_key(&callee) { whole.module.symbols.private(&name) } else { callee };
+                    contexts.insert(adopted, context);
+                    own.insert(callee, adopted);
+                    pending.push((callee, adopted));
+                }
+            }
+            redirect(whole, &mut function, &own);
+            whole.module.functions.insert(symbol, function);
+        }
+    }
+    whole.explore(|_, _| Ok(()))?;
+    whole.functions().for_each(|(symbol, _)| _ = contexts.entry(symbol).or_insert(0));
+    Ok(contexts)
+}
+
+/// Gives Rust code a copy of a root to use, so that only assembly enters the root itself.
+fn leave_to_assembly(whole: &mut Whole, root: Symbol) {
+    let module = &mut whole.module;
+    let copy = module.symbols.private(&module.symbols.name(root).to_string());
+    module.functions.insert(copy, module.functions[&root].clone());
+    for operand in module.functions.values_mut().flat_map(Function::operands_mut) {
+        retarget(operand, |symbol| (symbol == root).then_some(copy));
+    }
+    let relocations = module.statics.values_mut().flat_map(|data| &mut data.relocations);
+    relocations.filter(|relocation| relocation.target == root).for_each(|relocation| relocation.target = copy);
+}
+
+fn retarget(operand: &mut Operand, new: impl Fn(Symbol) -> Option<Symbol>) {
+    if let Operand::Address(Address { base: Base::Symbol(symbol), .. }) = operand {
+        *symbol = new(*symbol).unwrap_or(*symbol);
+    }
+}
+
+fn limbs(function: Symbol) -> [Operand; 2] {
+    [0, 8].map(|shift| Operand::Address(Address { base: Base::Symbol(function), offset: 0, bits: 8, shift }))
+}
+
+/// Makes calls go to the context's own functions. Pointers keep naming the originals, so an indirect call first picks
+/// the clone that goes with its pointer.
+fn redirect(whole: &Whole, function: &mut Function, own: &HashMap<Symbol, Symbol>) {
+    for mut id in 0..function.blocks.len() {
+        let exit = std::mem::take(&mut function.blocks[id].exit);
+        for mut inst in std::mem::take(&mut function.blocks[id].insts) {
+            if inst.direct_callee().is_some() {
+                inst.args[..2].iter_mut().for_each(|limb| retarget(limb, |callee| own.get(&callee).copied()));
+            } else if let (Op::Call { .. }, callees @ [_, ..]) = (&inst.op, whole.callees(&inst).as_slice()) {
+                id = dispatch(function, id, &inst, callees, own);
+                continue;
+            }
+            function.blocks[id].insts.push(inst);
+        }
+        function.blocks[id].exit = exit;
+    }
+    split_edges(function);
+}
+
+/// Ends `block` with a direct call for each thing that an indirect one can reach. Returns the block where they meet.
+fn dispatch(
+    function: &mut Function,
+    mut block: usize,
+    call: &Inst,
+    callees: &[Symbol],
+    own: &HashMap<Symbol, Symbol>,
+) -> usize {
+    let join = function.add_block(Block { params: call.results.clone(), ..Block::default() });
+    for (position, callee) in callees.iter().enumerate() {
+        let next = function.add_block(Block::default());
+        for (&pointer, limb) in call.args.iter().zip(limbs(*callee)).filter(|_| position + 1 < callees.len()) {
+            let matching = function.add_block(Block::default());
+            let edges = [Edge::to(matching), Edge::to(next)];
+            function.blocks[block].exit =
+                Exit::Branch { condition: Condition::Equal, args: vec![pointer, limb], edges };
+            block = matching;
+        }
+        let args = [&limbs(*own.get(callee).unwrap_or(callee)), &call.args[2..]].concat();
+        let results = function.build(block).many(call.op.clone(), args, &vec![8; call.results.len()]);
+        function.blocks[block].exit = Exit::Jump(Edge { to: join, args: results });
+        block = next;
+    }
+    join
+}

@@ -1,0 +1,233 @@
+//! Links a C64 program: a BASIC line with `SYS`, code and data, and then what is not in the file.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use petri_assembler::nmos6502::{Mnemonic, Operand};
+use petri_assembler::{Expr, Item, Mos6502, Operator};
+
+use super::contexts::{self, Contexts};
+use super::frames::{self, Frames, STACK, STACK_LIMIT};
+use super::zero_page::{Home, Placement, STACK_POINTER};
+use super::{POINTER_CELLS, emit, pointers};
+use crate::ir::{self, Address, Base, Slot, Symbol};
+use crate::program::{Image, Listing, Whole};
+use crate::{Error, Options, Target};
+
+const ORIGIN: u32 = 0x0801;
+/// `10 SYS2061`
+const BASIC_LINE: &[u8] = b"\x0b\x08\x0a\x00\x9e2061\0\0\0";
+/// With BASIC banked out, RAM reaches up to the chips.
+const END: u32 = 0xd000;
+const OVERFLOW_CELLS: &str = "__cells";
+/// The least that recursion gets. `core::fmt` alone takes a few dozen bytes.
+const LEAST_STACK: u32 = 256;
+
+/// Where everything is, as far as code needs to know.
+pub struct Addresses<'a> {
+    pub whole: &'a Whole,
+    pub contexts: &'a Contexts,
+    pub placement: Placement,
+    frames: Frames,
+}
+
+fn frame_area(context: usize) -> String {
+    format!("__frames{context}")
+}
+
+/// The 6502 can only jump through a pointer, so an indirect call is a call of such a jump.
+pub fn trampoline(context: usize) -> String {
+    format!("__indirect{context}")
+}
+
+impl Addresses<'_> {
+    pub fn cell(&self, context: usize, cell: usize) -> Expr {
+        match self.placement.home(context, cell) {
+            Some(Home::ZeroPage(address)) => i64::from(address).into(),
+            Some(Home::Overflow(offset)) => Expr::symbol(OVERFLOW_CELLS).plus(offset.into()),
+            // Only an argument that a panic ignores has no home.
+            None => self.cell(context, POINTER_CELLS[0].into()),
+        }
+    }
+
+    /// The whole address of which a constant in `function` is all or a byte.
+    pub fn constant(&self, function: Symbol, constant: ir::Operand) -> Expr {
+        match constant {
+            ir::Operand::Address(Address { base: Base::Symbol(symbol), offset, .. }) => {
+                Expr::symbol(self.whole.label(symbol)).plus(offset.into())
+            }
+            ir::Operand::Address(Address { base: Base::Slot(slot), offset, .. }) => {
+                Expr::symbol(frame_area(self.contexts[&function]))
+                    .plus(i64::from(self.frames.offsets[&function][slot]) + i64::from(offset))
+            }
+            _ => (constant.number().unwrap_or(0) as i64).into(),
+        }
+    }
+
+    /// The same for an instruction's address. A far offset may wrap round the end of memory.
+    pub fn absolute(&self, function: Symbol, constant: ir::Operand) -> Expr {
+        let wraps = matches!(constant, ir::Operand::Address(address) if !(-0x700..0x3000).contains(&address.offset));
+        let address = self.constant(function, constant);
+        if wraps { address.binary(Operator::And, 0xffff.into()) } else { address }
+    }
+}
+
+pub fn link(mut whole: Whole, options: &Options) -> Result<Image, Error> {
+    let contexts = contexts::separate(&mut whole)?;
+    frames::stack_recursive(&mut whole);
+    if whole.calls.has_recursion() {
+        whole.extra_roots.push(emit::SPILL_STACK);
+        whole.explore(|_, _| Ok(()))?;
+    }
+    let whole = &whole;
+    let mut functions = super::allocate_all(whole, options.verify).map_err(Error::Internal)?;
+    let frames = Frames::lay_out(whole, &contexts);
+    if options.verify {
+        frames.check(whole, &contexts).map_err(Error::Internal)?;
+    }
+    let addresses =
+        Addresses { whole, contexts: &contexts, placement: Placement::new(whole, &functions, &contexts), frames };
+    for (symbol, function) in &mut functions {
+        pointers::bring_near(&mut function.code, |cell| addresses.placement.in_zero_page(contexts[symbol], cell));
+    }
+
+    let mut listing = Listing::new(whole);
+    listing.push(Item::Bytes(BASIC_LINE.into()));
+    listing.assembly(1)?;
+    let depths = whole.calls.stack_frames(|_, below| below + 1);
+    for (symbol, _) in whole.functions() {
+        listing.function(symbol, emit::emit(&addresses, symbol, &functions[&symbol].code, depths[&symbol] as usize));
+    }
+    let calls_indirectly = |context: usize| {
+        let own = functions.iter().filter(|(symbol, _)| contexts[symbol] == context);
+        own.flat_map(|(_, function)| function.code.insts())
+            .any(|inst| inst.call().is_some_and(|call| call.callee.is_none()))
+    };
+    for &context in addresses.frames.areas.keys().filter(|&&context| calls_indirectly(context)) {
+        listing.label(&trampoline(context));
+        listing.push(Item::Instruction(Mos6502 {
+            mnemonic: Mnemonic::JMP,
+            operand: Operand::Indirect(addresses.cell(context, POINTER_CELLS[0].into())),
+        }));
+    }
+    listing.label("__text_end");
+    add_data(&addresses, listing)
+}
+
+/// Memory that is not in the file.
+struct Reserved {
+    label: String,
+    room: Slot,
+    cleared: bool,
+}
+
+fn add_data(addresses: &Addresses, mut listing: Listing<Mos6502>) -> Result<Image, Error> {
+    let whole = addresses.whole;
+    let mut statics: Vec<_> = whole.statics().collect();
+    statics.sort_by_key(|(_, data)| data.align);
+    let mut reserved = Vec::new();
+    for (symbol, data) in statics {
+        listing.note(symbol, Some(data.size), false);
+        if data.is_zero() {
+            reserved.push(Reserved {
+                label: whole.label(symbol).into(),
+                room: Slot { size: data.size, align: data.align },
+                cleared: true,
+            });
+        } else {
+            listing.push(Item::Align(i64::from(data.align).into()));
+            listing.contents(whole.label(symbol), data);
+        }
+    }
+    let zero_page_end = addresses.placement.zero_page_end;
+    let bytes = |size| Slot { size, align: 1 };
+    let areas =
+        addresses.frames.areas.iter().map(|(&context, &room)| ("the frames of functions", frame_area(context), room));
+    let more = [
+        ("variables outside the zero page", OVERFLOW_CELLS.into(), bytes(addresses.placement.overflow_size)),
+        ("BASIC's zero page", "__saved_zero_page".into(), bytes(zero_page_end)),
+    ];
+    for (name, label, room) in areas.chain(more) {
+        listing.note_data(name.into(), &label, room.size);
+        reserved.push(Reserved { label, room, cleared: false });
+    }
+    listing.define(STACK, i64::from(STACK_POINTER));
+    listing.define("__zero_page_end", i64::from(zero_page_end));
+    // Code is as long wherever these are, so a trial with stand-ins tells where the file ends.
+    let bounds = ["__bss_start", "__bss_end", "__heap_start", "__heap_end", STACK_LIMIT, "__stack_top"];
+    reserved.iter().map(|area| area.label.as_str()).chain(bounds).for_each(|label| listing.define(label, 0x4000));
+    listing.label("__file_end");
+    let trial = listing.measure(ORIGIN)?;
+    let file_end = trial.symbols["__file_end"];
+
+    let (places, cleared_end) = arrange(file_end, &mut reserved);
+    let end = reserved
+        .iter()
+        .zip(&places)
+        .map(|(area, place)| place + u64::from(area.room.size))
+        .max()
+        .unwrap_or(file_end.into());
+    let least_stack = if whole.calls.has_recursion() { LEAST_STACK } else { 0 };
+    if end + u64::from(least_stack) > END.into() {
+        let mut items = listing.items(&trial);
+        items.extend(frame_items(addresses));
+        return Err(Error::TooLarge {
+            machine: Target::C64,
+            needed: end + u64::from(least_stack) - u64::from(ORIGIN),
+            available: END - ORIGIN,
+            items,
+        });
+    }
+    // The heap, if there is one, leaves the stack a quarter of what is free.
+    let (end, has_heap) = (end as u32, trial.symbols.contains_key("petri_heap_start"));
+    let heap_end =
+        if has_heap { END - if least_stack > 0 { ((END - end) / 4).max(least_stack) } else { 0 } } else { end };
+    let values = [file_end, cleared_end as u32, end, heap_end, heap_end, END];
+    reserved.iter().zip(places).for_each(|(area, place)| listing.redefine(&area.label, place as i64));
+    bounds.into_iter().zip(values).for_each(|(label, value)| listing.redefine(label, value.into()));
+
+    let assembled = listing.assemble(ORIGIN)?;
+    let (items, file) =
+        (listing.items(&assembled), [&(ORIGIN as u16).to_le_bytes(), assembled.bytes.as_slice()].concat());
+    let entry = ORIGIN + BASIC_LINE.len() as u32;
+    Ok(Image {
+        file,
+        memory: assembled.bytes,
+        origin: ORIGIN,
+        entry,
+        zeroed: end - file_end,
+        items,
+        listing: listing.text(),
+    })
+}
+
+/// Gives each area the lowest place that fits, the most aligned first, so that the others fill their gaps. Returns the
+/// places, and the end of what must be cleared.
+fn arrange(start: u32, areas: &mut [Reserved]) -> (Vec<u64>, u64) {
+    areas.sort_by_key(|area| {
+        (Reverse(area.room.align > 2), !area.cleared, Reverse(area.room.align), Reverse(area.room.size))
+    });
+    let mut free: Vec<Range<u64>> = vec![start.into()..u64::MAX];
+    let (mut places, mut cleared_end) = (Vec::new(), start.into());
+    for area in areas {
+        let span = |gap: &Range<u64>| {
+            gap.start.next_multiple_of(area.room.align.into())
+                ..gap.start.next_multiple_of(area.room.align.into()) + u64::from(area.room.size)
+        };
+        let at = free.iter().position(|gap| span(gap).end <= gap.end).expect("the last gap has no end");
+        let (gap, taken) = (free[at].clone(), span(&free[at]));
+        free.splice(at..=at, [gap.start..taken.start, taken.end..gap.end]);
+        cleared_end = if area.cleared { taken.end.max(cleared_end) } else { cleared_end };
+        places.push(taken.start);
+    }
+    (places, cleared_end)
+}
+
+fn frame_items<'a>(addresses: &'a Addresses) -> impl Iterator<Item = crate::Item> + 'a {
+    addresses.whole.functions().map(|(symbol, function)| crate::Item {
+        name: format!("the frame of {}", addresses.whole.display_name(symbol)),
+        address: 0,
+        size: function.slots.iter().map(|slot| slot.size).fold(0, u32::saturating_add),
+        is_code: false,
+    })
+}
