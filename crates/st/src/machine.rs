@@ -17,6 +17,8 @@ const FIRMWARE_START: u32 = 0xFC_0000;
 const FIRMWARE_ROM_BYTES: usize = 192 << 10;
 /// The firmware needs less than one.
 const BOOT_FRAME_LIMIT: u64 = 50;
+/// How many instructions run between looks for a waiting loop.
+const STRETCH: u32 = 64;
 const LONGEST_INSTRUCTION: u32 = 10;
 
 /// An Atari ST.
@@ -79,16 +81,38 @@ impl St {
             self.cpu.interrupt(self.cpu.bus().interrupt_level());
         } else if self.cpu.is_stopped() {
             self.cpu.bus_mut().sleep();
-        } else {
+        } else if just_one {
             self.cpu.step();
-            while !(just_one | self.cpu.bus().is_due() | self.is_interrupted() | self.cpu.is_stopped()) {
-                self.cpu.step();
-            }
+        } else {
+            while self.run_a_stretch() {}
         }
         self.cpu.bus_mut().catch_up();
         let Some(stop) = self.check_for_stop() else { return Ok(()) };
         self.cpu.bus_mut().host.iter_mut().for_each(Host::finish_output);
         Err(self.stop.insert(stop).clone())
+    }
+
+    /// Runs some instructions, and tells whether more can follow. If they turn out to be a loop that only waits, such as
+    /// for an interrupt to change a variable, the rest of the wait takes no work.
+    fn run_a_stretch(&mut self) -> bool {
+        let core = self.cpu.core();
+        let (mut start, registers, status, mark) = (core.pc, core.dar, core.get_sr(), self.cpu.bus().mark());
+        for _ in 0..STRETCH {
+            self.cpu.step();
+            if self.cpu.bus().is_due() | self.is_interrupted() | self.cpu.is_stopped() {
+                return false;
+            }
+            let core = self.cpu.core();
+            if core.pc == start {
+                // One look is enough, and no instruction is at an odd address.
+                start = 1;
+                if core.dar == registers && core.get_sr() == status && core.t1_flag == 0 {
+                    self.cpu.bus_mut().skip_rounds_since(mark);
+                    return !self.cpu.bus().is_due();
+                }
+            }
+        }
+        true
     }
 
     fn check_for_stop(&mut self) -> Option<Stop> {

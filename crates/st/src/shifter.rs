@@ -147,10 +147,13 @@ impl Shifter {
         Beam { line: (now % FRAME_CYCLES / LINE_CYCLES) as u16, cycle: (now % LINE_CYCLES) as u16 }
     }
 
-    /// Whether this frame shows an address, so that [`Shifter::fetch`] must come before a write to it.
+    /// Whether the beam may have passed an address since the last [`Shifter::fetch`], which must then precede a write.
     #[inline]
-    pub fn shows(&self, address: u32) -> bool {
-        address.wrapping_sub(self.origin) < SCREEN_BYTES as u32
+    pub fn may_have_passed(&self, address: u32, now: Cycle) -> bool {
+        let offset = address.wrapping_sub(self.origin) as usize;
+        // No byte is fetched a whole line sooner than it would be at an even pace.
+        let soonest = || self.frames * FRAME_CYCLES + FETCH_START + offset as u64 * LINE_CYCLES / LINE_BYTES as u64;
+        offset < SCREEN_BYTES && offset + 1 >= self.fetched && now + LINE_CYCLES >= soonest()
     }
 
     /// Fetches the picture up to where the beam is.

@@ -118,6 +118,7 @@ impl Bus {
 
     /// Waits for a chip, and brings it up to date.
     fn begin_access(&mut self, device: Device, address: u32, write: bool) {
+        self.effects += 1;
         match device {
             Device::Ram | Device::Shifter => self.wait_for_slot(),
             Device::Mfp => self.stall(MFP_WAIT),

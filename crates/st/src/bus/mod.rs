@@ -47,6 +47,14 @@ pub struct Rom {
     pub bytes: Vec<u8>,
 }
 
+/// The bus's counts at some moment.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    clock: Cycle,
+    stalled: Cycle,
+    effects: u64,
+}
+
 pub struct Bus {
     clock: Cycle,
     stalled: Cycle,
@@ -54,6 +62,8 @@ pub struct Bus {
     deadline: Cycle,
     interrupt_level: u8,
     supervisor: bool,
+    /// Counts the accesses that change something, or whose result depends on the time.
+    effects: u64,
     /// How much RAM from `USER_RAM` up needs no decoding: none while it is watched or oddly configured.
     plain_ram: u32,
     pub ram: Box<[u8; RAM_BYTES]>,
@@ -88,6 +98,7 @@ impl Bus {
             deadline: 0,
             interrupt_level: 0,
             supervisor: true,
+            effects: 0,
             plain_ram: 0,
             ram,
             rom,
@@ -147,6 +158,21 @@ impl Bus {
     /// Lets a stopped CPU sleep until something may happen. It looks for interrupts every four cycles.
     pub fn sleep(&mut self) {
         self.clock += self.deadline.saturating_sub(self.clock).next_multiple_of(4);
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { clock: self.clock, stalled: self.stalled, effects: self.effects }
+    }
+
+    /// Given that the CPU is as it was at a mark: if nothing else has changed either, it can only go the same way round
+    /// until the next event, so those rounds are skipped.
+    pub fn skip_rounds_since(&mut self, mark: Mark) {
+        let round = self.clock - mark.clock;
+        if self.effects == mark.effects && round.is_multiple_of(SLOT_CYCLES) {
+            let rounds = self.deadline.saturating_sub(self.clock) / round;
+            self.stalled += rounds * (self.stalled - mark.stalled);
+            self.clock += rounds * round;
+        }
     }
 
     /// Lets time pass until the beam and the E clock are both where they were at power-on.
@@ -264,8 +290,9 @@ impl Bus {
 
     #[inline(always)]
     fn write_ram(&mut self, place: usize, width: Width, value: u16) {
+        self.effects += 1;
         self.wait_for_slot();
-        if self.shifter.shows(place as u32) {
+        if self.shifter.may_have_passed(place as u32, self.clock) {
             self.shifter.fetch(self.clock, &self.ram[..]);
         }
         self.clock += ACCESS_CYCLES;
@@ -283,6 +310,7 @@ impl Bus {
                 && (watch.addresses.contains(&address) || watch.addresses.contains(&last))
         };
         if self.watches.iter().any(hits) {
+            self.effects += 1;
             self.watch_hit.get_or_insert(Access { address, value: value.into(), write });
         }
     }

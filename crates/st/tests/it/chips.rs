@@ -87,6 +87,21 @@ fn a_bus_error_stacks_the_access_and_its_address() {
 }
 
 #[test]
+fn a_waiting_loop_takes_the_same_time_run_by_frames_as_by_single_steps() {
+    let polling =
+        format!("{SUPER} again: move.l $4BA,d0| @same: cmp.l $4BA,d0| beq.s @same| move.b $FF8209,(a6)+| bra again");
+    for lines in ["bra *", "here: exg d0,d1| exg d1,d0| bra here", &polling] {
+        let [mut whole, mut stepped] = [(); 2].map(|()| boot(lines, &Options::default()));
+        wait(&mut whole, 20);
+        while stepped.stats().frames < 20 {
+            stepped.step().unwrap();
+        }
+        assert_eq!((whole.stats(), whole.registers()), (stepped.stats(), stepped.registers()));
+        assert_eq!(crate::noted(&whole), crate::noted(&stepped));
+    }
+}
+
+#[test]
 fn a_watch_sees_a_write_to_any_of_its_bytes() {
     let mut st = boot("tst.w $70000| move.w #$1234,$70000| bra *", &Options::default());
     st.set_watches(vec![Watch { addresses: 0x7_0001..=0x7_0001, reads: false, writes: true }]);
