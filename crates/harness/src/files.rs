@@ -43,6 +43,12 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     draft.commit()
 }
 
+/// The same, making the folders that the path leads through.
+pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| cannot_write(path, error))?;
+    write(path, bytes)
+}
+
 pub(crate) fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::in_file(path, format!("cannot write it: {cause}"))
 }
@@ -73,7 +79,6 @@ impl Draft {
         }
         let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = real.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
         // Made by hand, because tempfile's own files can be read by their owner alone.
         let file = tempfile::Builder::new().prefix(".petri-").make_in(folder, |name| File::create_new(name))?;
         if let Some(existing) = existing {

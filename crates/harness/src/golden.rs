@@ -80,7 +80,7 @@ impl<'a> Golden<'a> {
         };
         let actual = actual.encode();
         if self.mode == Goldens::Bless {
-            return files::write(self.path, &actual).map(|()| Verdict::Blessed);
+            return files::write_with_folders(self.path, &actual).map(|()| Verdict::Blessed);
         }
         let mut cause = match &against {
             Some((_, difference)) => format!("{}: {difference}", self.path.display()),
@@ -92,7 +92,7 @@ impl<'a> Golden<'a> {
         for (title, extension, picture) in pictures {
             let path: PathBuf = self.path.with_extension(extension);
             // That a picture cannot be kept must not hide that it differs.
-            match picture.map(|picture| files::write(&path, picture)) {
+            match picture.map(|picture| files::write_with_folders(&path, picture)) {
                 Some(Ok(())) => cause += &format!("\n{title}: {}", path.display()),
                 Some(Err(error)) => cause += &format!("\n{error}"),
                 None => {}

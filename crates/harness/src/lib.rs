@@ -18,6 +18,7 @@ mod debugger;
 mod elf;
 mod error;
 mod files;
+mod gemdos_symbols;
 mod golden;
 mod guest;
 mod interrupt;
@@ -43,7 +44,7 @@ pub use petri_machine::{Frame, Stats};
 pub mod internal {
     pub use crate::compare::{Area, Difference};
     pub use crate::debugger::Debugger;
-    pub use crate::files::{read, write};
+    pub use crate::files::{read, write, write_with_folders};
     pub use crate::golden::Goldens;
     pub use crate::interrupt::{interrupt, is_interrupted};
     pub use crate::listing::write_listing;

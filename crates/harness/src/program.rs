@@ -7,7 +7,7 @@ use petri_machine::{Executable, Key, Machine, Segment};
 use petri_st::St;
 
 use crate::symbols::Symbols;
-use crate::{Error, Result, elf, files};
+use crate::{Error, Result, elf, files, gemdos_symbols};
 
 pub const MAX_PROGRAM_BYTES: u64 = 16 << 20;
 
@@ -150,7 +150,11 @@ impl Program {
             (Some(linked), Computer::C64) => {
                 (c64(petri_c64::Program::from_executable(&linked.executable))?, linked.symbols)
             }
-            (None, Computer::St) => (Image::Gemdos(file), Symbols::default()),
+            (None, Computer::St) => {
+                let text = petri_st::text_of(&file).map_err(|error| error.to_string())?;
+                let symbols = gemdos_symbols::read(&file, text.address).unwrap_or_default();
+                (Image::Gemdos(file), symbols)
+            }
             (None, Computer::C64) => (c64(petri_c64::Program::parse(&file))?, Symbols::default()),
         })
     }

@@ -8,7 +8,7 @@ use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use petri_games::Run;
 use petri_harness::internal::{
-    Goldens, Launcher, Outcome, Session, Shard, Suite, annotations, html_report, junit_report, write,
+    Goldens, Launcher, Outcome, Session, Shard, Suite, annotations, html_report, junit_report, write_with_folders,
 };
 use petri_harness::{ErrorKind, Result};
 
@@ -77,12 +77,12 @@ impl Test {
 
     fn write_reports(&self, outcomes: &[Outcome], failed: bool) -> Result<()> {
         if let Some(path) = &self.junit {
-            write(path, junit_report(outcomes).as_bytes())?;
+            write_with_folders(path, junit_report(outcomes).as_bytes())?;
         }
         let path = self.report.as_deref().unwrap_or(Path::new(DEFAULT_REPORT));
         // A report that an earlier run left must not go on showing its failures.
         if failed || self.report.is_some() || path.exists() {
-            match write(path, html_report(outcomes).as_bytes()) {
+            match write_with_folders(path, html_report(outcomes).as_bytes()) {
                 Ok(()) => note(format!("report: {}", path.display())),
                 Err(error) if self.report.is_none() => note(format!("warning: {error}")),
                 Err(error) => return Err(error),

@@ -92,7 +92,7 @@ impl Player {
                 deliver(session, chord.iter().rev().map(|&key| Input::Key { key, down: false }), HOLD_FRAMES)
             }),
             Command::Screenshot(path) => {
-                files::write(path, &encode_frame(session.machine.frame(), session.machine.palette()))
+                files::write_with_folders(path, &encode_frame(session.machine.frame(), session.machine.palette()))
             }
             Command::Mark => {
                 self.mark = session.stats().cycles;

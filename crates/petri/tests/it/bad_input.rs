@@ -19,6 +19,9 @@ fn a_wrong_file_is_refused_with_its_name_and_the_cause() {
         project.write(name, contents);
         project.petri(&format!("run {name} --headless")).gives(2, &[name, cause]);
     }
+    project
+        .petri("run keys.prg --headless --frames 1 --screenshot no/shot.png")
+        .gives(2, &["no/shot.png: cannot write"]);
     project.petri("run missing.prg --headless").gives(2, &["missing.prg: cannot read it"]);
     project.petri("run keys.prg --machine st --headless").gives(2, &["for the C64, not the ST"]);
     project.petri("run keys.prg --chargen text.prg --headless").gives(2, &["text.prg: a character ROM has 4096 bytes"]);
@@ -97,6 +100,7 @@ mod linux {
     fn ctrl_c_finishes_the_files_and_leaves_no_others() {
         let project = Project::new();
         project.guest("chatter", CHATTER);
+        std::fs::create_dir(project.path("out")).unwrap();
         let mut command = project.command("run chatter.prg --headless --screenshot out/last.png --video out/run.gif");
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();

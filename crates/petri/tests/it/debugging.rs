@@ -40,6 +40,15 @@ fn a_listing_has_labels_and_names_its_targets() {
 }
 
 #[test]
+fn a_gemdos_program_brings_its_own_symbols() {
+    let header = [&[0x60, 0x1a, 0, 0, 0, 4][..], &[0; 8], &[0, 0, 0, 42], &[0; 10]].concat();
+    let symbols = [&b"start\0\0\0\xa2\0\0\0\0\0"[..], b"a_longer\xa2\x48\0\0\0\x02", b"_name\0\0\0\0\0\0\0\0\0"];
+    let project = Project::new();
+    project.write("two.tos", [header, vec![0x4e, 0x71, 0x4e, 0x75], symbols.concat(), vec![0; 4]].concat());
+    project.petri("disasm two.tos").gives(0, &["start:\n  $010100  4E71", "a_longer_name:\n  $010102  4E75"]);
+}
+
+#[test]
 fn a_profile_gives_each_function_its_cycles() {
     let project = Project::new();
     project.guest("work", "main: jsr work\njsr work\nsta $d7ff\nwork: nop\nrts");

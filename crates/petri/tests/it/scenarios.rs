@@ -1,6 +1,8 @@
 //! `petri test`.
 
-use crate::{Project, Run};
+use std::path::Path;
+
+use crate::{Project, Run, petri_in};
 
 fn project() -> Project {
     let project = Project::new();
@@ -8,6 +10,14 @@ fn project() -> Project {
     project.write("tests/deep/cyan.petri", "# The third colour.\nrun ../../keys.prg --ntsc\nkey c\nexpect cyan.png\n");
     project.petri("test --bless").gives(0, &["blessed tests/white.png", "2 passed, 0 failed"]);
     project
+}
+
+/// With `PETRI_IMAGES` set, the games in them are those in that folder.
+#[test]
+fn the_projects_own_scenarios_pass() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let run = Run::of(&mut petri_in(&root, "test tests/scenarios")).gives(0, &[" 0 failed"]);
+    assert!(!run.out.contains("unused golden frame"), "{}", run.out);
 }
 
 #[test]
