@@ -22,6 +22,8 @@ pub const IMAGES: &[(&str, Recipe)] = &[
     ("c64-firmware.bin", Recipe::C64Firmware("roms-free/c64")),
     ("st-firmware.img", Recipe::StFirmware("roms-free/st")),
     ("killer.prg", Recipe::Program(Target::St, "crates/guests/killer")),
+    ("line.prg", Recipe::Program(Target::C64, "crates/guests/line")),
+    ("life-c64.prg", Recipe::Program(Target::C64, "crates/guests/life")),
     ("life-st.prg", Recipe::Program(Target::St, "crates/guests/life")),
 ];
 

@@ -112,7 +112,9 @@ impl Terminal {
             self.print_status(life, 21, keys);
         }
         self.print_status(life, 4, &decimal::<6>(life.generation));
-        self.print_status(life, 15, &decimal::<5>(life.field.population().into()));
+        if life.is_worth_counting() {
+            self.print_status(life, 15, &decimal::<5>(life.field.population().into()));
+        }
     }
 
     pub fn keep_pace(&mut self) {
