@@ -1,6 +1,22 @@
-# The Atari ST and the games.
-.PHONY: conformance-st conformance-full-st
+# The suites of the ST and of the games.
 
+PETRI_VECTORS ?= ../shared/vectors
+
+ST_CONFORMANCE = cargo test -p petri-st -p petri-games --test conformance -- --nocapture
+
+.PHONY: conformance-st conformance-full-st bench-games
 conformance: conformance-st
+conformance-full: conformance-full-st
+bench: bench-games
+
 conformance-st:
-	cargo test -p petri-st --test conformance -- --nocapture --skip full::
+	PETRI_VECTORS="$(abspath $(PETRI_VECTORS))" $(ST_CONFORMANCE) --skip full::
+
+conformance-full-st:
+	PETRI_RANDOM_PROGRAMS=10000 PETRI_RANDOM_INPUTS=30000 cargo test -p petri-st -p petri-games --test it -- robustness random_input
+	EMUTOS="$(abspath $(EMUTOS))" HATARI_SOURCE="$(abspath $(HATARI_SOURCE))" \
+	X64SC="$(abspath $(X64SC))" C64_ROMS="$(abspath $(C64_ROMS))" $(ST_CONFORMANCE) full::
+
+bench-games:
+	cargo bench -p petri-games --bench games
+	cargo run --release -p petri-automata --example follow_hints 10000

@@ -22,17 +22,17 @@ impl Rule {
     /// Rules that grow structure. All but the first are from Kenneth Perry's "Abstract Mathematical Art".
     pub const GALLERY: [Self; 12] = [
         Self::known(b"0211301323"),
-        Self::known(b"0020303113"),
         Self::known(b"0001321200"),
         Self::known(b"0302033010"),
-        Self::known(b"0031100120"),
         Self::known(b"0031202120"),
         Self::known(b"0310012320"),
-        Self::known(b"0310103220"),
-        Self::known(b"0230310130"),
-        Self::known(b"0120133230"),
-        Self::known(b"0230011001"),
-        Self::known(b"0010332330"),
+        Self::known(b"0201120011"),
+        Self::known(b"0103220011"),
+        Self::known(b"0012031221"),
+        Self::known(b"0330102221"),
+        Self::known(b"0013103112"),
+        Self::known(b"0310021113"),
+        Self::known(b"0230011133"),
     ];
 
     const fn known(text: &[u8; 10]) -> Self {
@@ -145,7 +145,7 @@ impl Automaton {
     }
 
     /// Whether, once a start has had time to settle, much of it still differs from each of the generations before.
-    fn is_lively(&self, mut row: Row) -> bool {
+    pub fn is_lively(&self, mut row: Row) -> bool {
         const SETTLING: u8 = 20;
         const LONGEST_DULL_PERIOD: u8 = 6;
         const LIVELY_BYTES: usize = 6;

@@ -93,7 +93,7 @@ impl App {
         self.painted += 1;
         if self.has_caption && self.picture.scrolls() && !self.is_paused {
             self.has_caption = false;
-            Caption::hide(&mut self.screen);
+            self.screen.hide_sprites();
         }
         self.picture.show(&mut self.screen, self.has_caption);
         self.automaton.step(&mut self.row.0);
@@ -138,8 +138,13 @@ impl App {
             }
             Command::Restart => self.restart(),
             Command::Gallery => {
-                self.rule = gallery::choose(&mut self.screen, self.rule, self.colours).unwrap_or(self.rule);
+                let choice = gallery::choose(&mut self.screen, self.rule, self.colours);
                 self.leave_picture();
+                self.rule = choice.unwrap_or(self.rule);
+                // Some of these rules make nothing of a few cells.
+                if choice.is_some() && !Automaton::new(self.rule, self.wraps).is_lively(self.start) {
+                    self.start = Row::random(&mut self.random);
+                }
                 self.restart();
                 self.return_to_picture();
             }
@@ -222,7 +227,7 @@ impl App {
 
     /// Blanks the screen, so that nobody sees the colours of text and picture change places.
     fn leave_picture(&mut self) {
-        Caption::hide(&mut self.screen);
+        self.screen.hide_sprites();
         self.screen.show(Mode::Blank, Window::FULL);
         self.screen.wait_for_frame();
     }
@@ -237,7 +242,7 @@ impl App {
         self.has_caption = caption.is_some();
         match caption {
             Some(caption) => caption.show(&mut self.screen, self.colours[0]),
-            None => Caption::hide(&mut self.screen),
+            None => self.screen.hide_sprites(),
         }
         self.picture.show(&mut self.screen, self.has_caption);
     }
@@ -248,14 +253,14 @@ impl App {
             Some(Editing::Rule(cursor)) => {
                 caption = Caption::new(b"Sum  0123456789 \x18\x19\x1B\x1A 0-3", b"Rule 0000000000   RETURN");
                 caption.write(1, 5, &self.rule.digits());
-                caption.reverse(1, 5 + usize::from(cursor), 1);
+                (0..2).for_each(|line| caption.0[line][5 + usize::from(cursor)] |= font::REVERSED);
             }
             Some(Editing::Colour(cursor)) => {
-                caption = Caption::new(b"Value  0  1  2  3   \x18\x19\x1B\x1A", b"Colour            RETURN");
-                for (column, colour) in (7..).step_by(3).zip(self.colours) {
+                caption = Caption::new(b"Cell 0  1  2  3     \x18\x19\x1B\x1A", b"Ink               RETURN");
+                for (column, colour) in (5..).step_by(3).zip(self.colours) {
                     caption.write(1, column, &decimal::<2>(colour as u32));
                 }
-                caption.0[0][6 + 3 * usize::from(cursor)] = font::MARKER;
+                caption.0[0][4 + 3 * usize::from(cursor)] = font::MARKER;
             }
             None if self.is_paused => {
                 caption = Caption::new(b"0000000000  Gen.        ", b"SPACE run S step H help ");

@@ -20,17 +20,13 @@ impl Caption {
         self.0[line][column..][..text.len()].copy_from_slice(text);
     }
 
-    pub fn reverse(&mut self, line: usize, column: usize, length: usize) {
-        self.0[line][column..][..length].iter_mut().for_each(|code| *code |= font::REVERSED);
-    }
-
     pub fn show(&self, screen: &mut Screen, background: Colour) {
         use Colour::{Cyan, LightGreen, LightGrey, White, Yellow};
         let is_light = matches!(background, White | Cyan | Yellow | LightGreen | LightGrey);
         let colour = if is_light { Colour::Black } else { White };
         for number in 0..SPRITES {
             let mut shape = Shape::EMPTY;
-            for (text, top) in self.0.iter().zip([3, 13]) {
+            for (text, top) in self.0.iter().zip([1, 10]) {
                 for (across, &code) in text[3 * usize::from(number)..][..3].iter().enumerate() {
                     shape.0[top..].iter_mut().zip(font::glyph(code)).for_each(|(row, bits)| row[across] = bits);
                 }
@@ -39,9 +35,5 @@ impl Caption {
             screen.second_bitmap().set_shape(number, &shape);
             screen.set_sprite(number, Some(Sprite { x: 64 + 24 * i16::from(number), y: TOP, colour, large: false }));
         }
-    }
-
-    pub fn hide(screen: &mut Screen) {
-        (0..SPRITES).for_each(|number| screen.set_sprite(number, None));
     }
 }

@@ -61,10 +61,10 @@ pub fn choose(screen: &mut Screen, current: Rule, [background, colours @ ..]: [C
     }
 }
 
-/// Every picture grows from the same short random line, with its ends joined.
+/// Every picture grows from the same short random line, on which all twelve rules thrive, with its ends joined.
 fn paint(screen: &Screen, index: u8) {
     let automaton = Automaton::new(Rule::GALLERY[usize::from(index)], true);
-    let mut random = Random::new(3);
+    let mut random = Random::new(1014);
     let mut line: [u8; COLUMNS as usize] = core::array::from_fn(|_| random.byte());
     let (column, row) = corner(index);
     for y in 8 * row..8 * (row + ROWS) {

@@ -9,7 +9,8 @@ use petri_guest::c64::{Bitmap, COLUMNS, Colour, Mode, ROWS, Screen, Window};
 const LINES: u8 = 8 * ROWS;
 /// The first line of the last row of cells, where new generations go while the picture scrolls.
 const LAST_ROW: u8 = LINES - 8;
-const ROWS_COPIED_EACH_FRAME: u8 = 3;
+/// An eighth of the rows above the last two, which get their lines as they are painted.
+const CELLS_COPIED_EACH_FRAME: u8 = (ROWS - 2) * (COLUMNS / 8);
 
 pub struct Picture {
     front: Bitmap,
@@ -51,10 +52,8 @@ impl Picture {
             self.back.set_line(0, higher, &row.0);
         }
         if self.scrolls {
-            let first = (self.line - LAST_ROW) * ROWS_COPIED_EACH_FRAME;
-            for row in first..(first + ROWS_COPIED_EACH_FRAME).min(ROWS - 2) {
-                self.back.copy_row(row, self.front, row + 1);
-            }
+            let first = u16::from(self.line - LAST_ROW) * u16::from(CELLS_COPIED_EACH_FRAME);
+            self.back.copy_cells(first, self.front, first + u16::from(COLUMNS), CELLS_COPIED_EACH_FRAME);
         }
         self.line += 1;
         if self.scrolls && self.line == LINES {

@@ -71,9 +71,8 @@ pub fn edit_rule(screen: &mut Screen, life: &Life) -> Rule {
         for (index, counts) in (0..).zip([rule.born, rule.survives]) {
             for digit in u8::from(index == 0)..=8 {
                 let is_on = counts >> digit & 1 != 0;
-                let colour = if is_on { Colour::LightGreen } else { Colour::Grey };
-                let code = (b'0' + digit) | if is_on { font::REVERSED } else { 0 };
-                screen.print(15 + 2 * digit, row_of(index), [code], colour);
+                let colour = if is_on { Colour::LightGreen } else { Colour::DarkGrey };
+                screen.print(15 + 2 * digit, row_of(index), [b'0' + digit], colour);
                 let mark = if (index, digit) == (line, count) { font::UP } else { b' ' };
                 screen.print(15 + 2 * digit, row_of(index) + 1, [mark], Colour::Yellow);
             }

@@ -2,54 +2,14 @@
 
 use core::ops::Range;
 
-use super::memory::{BITMAP, COLOUR_RAM, MATRIX, cell_offset, cells_that_fit, with_ram};
+use super::memory::{BITMAP, COLOUR_RAM, MATRIX, cell_offset, cells_that_fit, transfer, with_ram};
+use super::screen::CELLS;
 use super::{COLUMNS, Colour, ROWS, Screen, font};
-use crate::volatile::Volatile;
-
-crate::assembly!(
-    r"
-; Copies 320 bytes as four runs of 80, whose addresses it writes into its own loop.
-c64_copy_cell_row:
-        ldx #0
-@source:
-        lda C64_COPY,x
-        ldy C64_COPY+1,x
-        clc
-@run:   sta @loop+1,x
-        adc #80
-        pha
-        tya
-        sta @loop+2,x
-        adc #0
-        tay
-        txa
-        adc #6
-        tax
-        pla
-        cpx #24
-        bcc @run
-        cpx #25
-        ldx #3
-        bcc @source
-        ldx #79
-@loop:
-        .rept 4
-        lda $ffff,x
-        sta $ffff,x
-        .endr
-        dex
-        bpl @loop
-        rts
-"
-);
 
 unsafe extern "C" {
-    fn c64_copy_cell_row();
+    fn c64_copy_runs(length: u8);
+    fn c64_spread_line();
 }
-
-/// The addresses to copy from and to, three bytes apart like a load's and the next store's.
-#[unsafe(no_mangle)]
-static C64_COPY: Volatile<[u8; 5]> = Volatile::new([0; 5]);
 
 const BANK_BYTES: usize = 0x4000;
 const CELL_ROW_BYTES: usize = 8 * COLUMNS as usize;
@@ -119,6 +79,10 @@ impl Bitmap {
     /// Writes bytes into a line, from a column of cells on.
     pub fn set_line(self, column: u8, y: u8, bytes: &[u8]) {
         let mut to = self.byte(column, y);
+        if (column, bytes.len()) == (0, COLUMNS.into()) && y < LINES {
+            // SAFETY: the line is on the screen.
+            return transfer(bytes.as_ptr(), to, || unsafe { c64_spread_line() });
+        }
         for &byte in &bytes[..cells_that_fit(column, y / 8, bytes.len()).into()] {
             // SAFETY: that cell is on the screen.
             unsafe { to.write_volatile(byte) };
@@ -152,16 +116,13 @@ impl Bitmap {
         }
     }
 
-    /// Copies the pixels of a row of cells from a row of this bitmap or of the other. It takes 3,700 cycles.
-    pub fn copy_row(self, row: u8, from: Self, from_row: u8) {
-        if row < ROWS && from_row < ROWS {
-            let [source, target] =
-                [from.byte(0, 8 * from_row), self.byte(0, 8 * row)].map(|at| (at as u16).to_le_bytes());
-            // SAFETY: both rows are in their bitmaps.
-            with_ram(|| unsafe {
-                C64_COPY.set([source[0], source[1], 0, target[0], target[1]]);
-                c64_copy_cell_row();
-            });
+    /// Copies the pixels of up to 127 cells from the other bitmap, at 86 cycles each. Cells count from 0 to 999, row by
+    /// row. Nothing is copied unless all of it fits.
+    pub fn copy_cells(self, first: u16, from: Self, from_first: u16, count: u8) {
+        if (1..128).contains(&count) && usize::from(first.max(from_first)) <= CELLS - usize::from(count) {
+            let before = |bitmap: Self, cell: u16| bitmap.pixels.wrapping_add(8 * usize::from(cell)).wrapping_sub(1);
+            // SAFETY: it fits.
+            transfer(before(from, from_first), before(self, first), || unsafe { c64_copy_runs(2 * count) });
         }
     }
 

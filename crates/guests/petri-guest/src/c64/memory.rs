@@ -1,7 +1,9 @@
 //! Where the picture is kept, and how the CPU gets at it.
 
 use crate::critical_section;
-use crate::volatile::Register;
+use crate::volatile::{Register, Volatile};
+
+crate::assembly!(include_str!("pixels.s"));
 
 pub const MATRIX: *mut u8 = 0xD000 as _;
 pub const CHARACTERS: *mut u8 = 0xD800 as _;
@@ -29,6 +31,19 @@ pub fn with_ram<T>(work: impl FnOnce() -> T) -> T {
         BANKING.set(banking);
         result
     })
+}
+
+#[unsafe(no_mangle)]
+static C64_TRANSFER: [Volatile<*const u8>; 2] = [const { Volatile::new(core::ptr::null()) }; 2];
+
+/// Calls a routine of `pixels.s`, with its two addresses.
+#[inline(always)]
+pub fn transfer(from: *const u8, to: *mut u8, routine: impl FnOnce()) {
+    with_ram(|| {
+        C64_TRANSFER[0].set(from);
+        C64_TRANSFER[1].set(to);
+        routine();
+    });
 }
 
 /// The offset of a cell in the video matrix and in colour RAM.

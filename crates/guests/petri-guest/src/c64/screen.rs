@@ -1,7 +1,7 @@
 //! The video mode, frame timing, and text.
 
-use super::memory::{CHARACTERS, COLOUR_RAM, MATRIX, cell_offset, cells_that_fit, with_ram};
-use super::{Bitmap, Colour, font, sprite};
+use super::memory::{CHARACTERS, COLOUR_RAM, MATRIX, cell_offset, cells_that_fit, transfer, with_ram};
+use super::{Bitmap, Colour, font};
 use crate::critical_section;
 use crate::volatile::{Register, Volatile};
 
@@ -23,13 +23,14 @@ unsafe extern "C" {
     fn c64_start_frames();
     fn c64_stop_frames();
     fn c64_hook_frames();
+    fn c64_expand_bits(rows: u8, clear: u8, set: u8);
 }
 
 /// Cells in a row.
 pub const COLUMNS: u8 = 40;
 /// Rows of cells.
 pub const ROWS: u8 = 25;
-const CELLS: usize = COLUMNS as usize * ROWS as usize;
+pub(super) const CELLS: usize = COLUMNS as usize * ROWS as usize;
 
 // SAFETY: the chips' registers, and the KERNAL's colour for text.
 const BORDER: Register<u8> = unsafe { Register::at(0xD020) };
@@ -183,19 +184,11 @@ impl Screen {
     /// Writes rows of eight characters downwards from a cell: `codes[1]` for each set bit, and `codes[0]` for the
     /// others. Nothing is written unless all of it fits.
     pub fn put_bits(&mut self, column: u8, row: u8, rows: &[u8], codes: [u8; 2]) {
-        if column > COLUMNS - 8 || rows.len() > ROWS.saturating_sub(row).into() {
-            return;
+        if column <= COLUMNS - 8 && (1..=ROWS.saturating_sub(row).into()).contains(&rows.len()) {
+            let to = MATRIX.wrapping_add(cell_offset(column, row));
+            // SAFETY: it fits.
+            transfer(rows.as_ptr(), to, || unsafe { c64_expand_bits(rows.len() as u8, codes[0], codes[1]) });
         }
-        let mut to = MATRIX.wrapping_add(cell_offset(column, row));
-        with_ram(|| {
-            for bits in rows {
-                for cell in 0..8 {
-                    // SAFETY: it fits.
-                    unsafe { to.add(cell).write_volatile(if bits & 0x80 >> cell != 0 { codes[1] } else { codes[0] }) };
-                }
-                to = to.wrapping_add(COLUMNS.into());
-            }
-        });
     }
 
     /// Changes the picture of a code, wherever it is in the text.
@@ -207,7 +200,7 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        (0..sprite::COUNT).for_each(|number| self.set_sprite(number, None));
+        self.hide_sprites();
         self.clear_text(Colour::numbered(KERNAL_COLOUR.get()));
         C64_OPEN_BORDER.set(false);
         critical_section(|| C64_VIDEO_MODE.set(KERNAL_MODE));

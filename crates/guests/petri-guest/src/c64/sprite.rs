@@ -5,7 +5,7 @@ use super::{Bitmap, Colour, Screen};
 use crate::art;
 use crate::volatile::Register;
 
-pub const COUNT: u8 = 8;
+const COUNT: u8 = 8;
 /// Where the picture's top left pixel is in the chip's coordinates.
 const ORIGIN: (i16, i16) = (24, 50);
 
@@ -73,6 +73,11 @@ impl Screen {
             set_bit(TALL, large);
         }
         set_bit(ENABLED, sprite.is_some());
+    }
+
+    /// Hides all the sprites.
+    pub fn hide_sprites(&mut self) {
+        register(ENABLED).set(0);
     }
 
     /// Gives a sprite its shape, over text and over the first bitmap.
