@@ -33,7 +33,8 @@ pub fn read<'a>(lines: impl Iterator<Item = Line<'a>> + Clone, canvas: &mut Canv
     let has_empty_rows = !lines.clone().any(|line| line.starts_with("#Life"));
     for line in lines.filter(|line| has_empty_rows || !line.is_blank()) {
         if let Some(place) = line.after("#P").filter(|rest| !rest.text.starts_with(char::is_alphabetic)) {
-            (left, y) = coordinates(place.text).ok_or_else(|| line.error("#P needs a column and a row"))?;
+            let place = if place.is_blank() { Some((0, 0)) } else { coordinates(place.text) };
+            (left, y) = place.ok_or_else(|| line.error("#P needs a column and a row"))?;
         } else if line.is_comment() {
             rule = line.after("#R ").filter(|rule| !is_coordinates(*rule)).or(rule);
         } else if !lists_cells {

@@ -22,7 +22,7 @@ const GLIDERS: [&str; 21] = [
     "#C a comment of another format\n.O\n..O\nOOO",
     "#Life 1.05\n#D Glider\n#N\n#P -1 -1\n.*\n..*\n***\n",
     "#Life 1.05\n#P -5 7\n***\n#P -4 5\n*\n.*\n",
-    "#P 0 0\n.*\n..*\n***",
+    "#P\n.*\n..*\n***",
     "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
     "#life 1.06\n\n 1000001\t-5\n1000002 -4\n1000000 -3\n1000001 -3\n1000002 -3\n1000002 -3\n",
     "0 -1\n1 0\n-1 1\n0 1\n+1 1",

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use petri_games::{Computer, Life};
+use petri_games::{Computer, Error, Life};
+use petri_patterns::Error as Refusal;
 
 use crate::common::{Game, UNWATCHED, options, printed_cells};
 
@@ -58,7 +59,16 @@ fn agrees(computer: Computer, file: &Path) -> bool {
 }
 
 fn check(computer: Computer, expected: usize) {
-    let is_taken = |file: &PathBuf| options::<Life>(&[file.to_str().unwrap()]).program(computer, UNWATCHED).is_ok();
+    let is_taken = |file: &PathBuf| match options::<Life>(&[file.to_str().unwrap()]).program(computer, UNWATCHED) {
+        Ok(_) => true,
+        Err(Error::Pattern { cause: Refusal::Rule { .. } | Refusal::TooLarge { .. }, .. } | Error::Plane { .. }) => {
+            false
+        }
+        Err(error) => {
+            assert!(file.extension().is_none_or(|kind| kind != "rle" && kind != "lif"), "{error}");
+            false
+        }
+    };
     let patterns: Vec<_> = files(Path::new(PATTERNS)).into_iter().filter(is_taken).collect();
     let different: Vec<_> = patterns.iter().filter(|file| !agrees(computer, file)).collect();
     println!(
@@ -71,10 +81,10 @@ fn check(computer: Computer, expected: usize) {
 
 #[test]
 fn life_on_the_st_agrees_with_golly() {
-    check(Computer::St, 52);
+    check(Computer::St, 55);
 }
 
 #[test]
 fn life_on_the_c64_agrees_with_golly() {
-    check(Computer::C64, 25);
+    check(Computer::C64, 30);
 }
