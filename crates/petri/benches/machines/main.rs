@@ -4,14 +4,13 @@ mod process;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use petri_assembler::{Instruction, M68000, Mos6502, Source, assemble};
 
 const PETRI: &str = env!("CARGO_BIN_EXE_petri");
 /// Speed is taken from the difference between a short and a long run, which cancels start-up and booting.
 const SHORT_RUN: u64 = 300;
-const LONG_RUN: u64 = 3300;
 const RUNS: usize = 3;
 const PAL_FRAME_CYCLES: u64 = 312 * 63;
 
@@ -61,27 +60,33 @@ fn vice(program: &Path, frames: u64) -> Command {
     command
 }
 
-/// The least of some runs, since other work on the host only ever adds time.
-fn best_time(mut command: Command) -> f64 {
+/// The least of some runs by a clock, since other work on the host only ever adds time.
+fn best_seconds(mut command: Command, clock: impl Fn() -> f64) -> f64 {
     command.stdout(Stdio::null()).stderr(Stdio::null());
     let is_ours = command.get_program() == PETRI;
     let run = |_| {
-        let start = Instant::now();
+        let start = clock();
         let status = command.status().unwrap_or_else(|error| panic!("{command:?}: {error}"));
         // VICE counts its cycle limit as a failure.
         assert!(status.success() || !is_ours && status.code() == Some(1), "{command:?}: {status}");
-        start.elapsed()
+        clock() - start
     };
-    (0..RUNS).map(run).min().unwrap_or(Duration::ZERO).as_secs_f64()
+    (0..RUNS).map(run).fold(f64::INFINITY, f64::min)
 }
 
+/// Frames per second of CPU time, over enough frames to take a second or so.
 fn frames_a_second(emulator: Emulator, program: &Path) -> f64 {
-    let seconds = best_time(emulator(program, LONG_RUN)) - best_time(emulator(program, SHORT_RUN));
-    assert!(seconds > 0.005, "{:?} did not run", emulator(program, LONG_RUN));
-    (LONG_RUN - SHORT_RUN) as f64 / seconds
+    let seconds = |frames| best_seconds(emulator(program, frames), process::children_cpu_seconds);
+    let start_up = seconds(SHORT_RUN);
+    let mut runs = [1000, 5000, 25_000, 125_000, 625_000]
+        .into_iter()
+        .map(|frames| (frames, seconds(SHORT_RUN + frames) - start_up));
+    let (frames, seconds) = runs.find(|&(_, seconds)| seconds > 0.5).expect("a run that takes time");
+    frames as f64 / seconds
 }
 
 fn main() {
+    let began = Instant::now();
     let folder = tempfile::tempdir().unwrap();
     let save = |name: &str, program: Vec<u8>| {
         let path = folder.path().join(name);
@@ -114,7 +119,10 @@ fn main() {
     println!("\n| machine | launch to first frame | memory after 1,000 frames | after 100,000 |\n|---|--:|--:|--:|");
     for (machine, [(_, busy), _], ..) in machines {
         let [short, long] = [1000, 100_000].map(|frames| process::peak_megabytes(petri(busy, frames)));
-        println!("| {machine} | {:.1} ms | {short:.1} MB | {long:.1} MB |", 1000.0 * best_time(petri(busy, 1)));
+        println!(
+            "| {machine} | {:.1} ms | {short:.1} MB | {long:.1} MB |",
+            1000.0 * best_seconds(petri(busy, 1), || began.elapsed().as_secs_f64())
+        );
     }
 
     println!("\n| game waiting in its window | share of a core |\n|---|--:|");

@@ -32,6 +32,14 @@ impl Running {
     }
 }
 
+/// The user and system time of all the children that have ended.
+pub fn children_cpu_seconds() -> f64 {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let stat = read_to_string("/proc/self/stat").unwrap();
+    let after_name = stat.rsplit_once(')').unwrap().1.split_whitespace();
+    after_name.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_A_SECOND
+}
+
 pub fn peak_megabytes(mut command: Command) -> f64 {
     let mut child = Running::start(&mut command);
     let mut kilobytes = None;
