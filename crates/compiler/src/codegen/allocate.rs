@@ -51,8 +51,10 @@ pub fn allocate(code: &mut Code, machine: &impl Machine) {
     let regs = code.insts().flat_map(|inst| inst.uses().chain(inst.definitions()));
     regs.filter_map(|reg| reg.variable).for_each(|variable| mentioned[graph.find(variable)] = true);
     let priority = |node: usize| {
-        let node = &graph.nodes[node];
-        (node.costs.memory - node.costs.in_register()) / (node.length as f32 + 2.0).sqrt()
+        let (is_constant, node) = (code.variables[node].constant.is_some(), &graph.nodes[node]);
+        let second_best = node.costs.data.max(node.costs.address).min(node.costs.memory);
+        (node.costs.memory + 2.0 * second_best - 3.0 * node.costs.in_register()) / (node.length as f32 + 2.0).powf(0.4)
+            * if is_constant { 0.1 } else { 1.0 }
     };
     let mut order: Vec<usize> = (0..graph.nodes.len()).filter(|&node| mentioned[node]).collect();
     order.sort_by(|&a, &b| priority(b).total_cmp(&priority(a)));
@@ -111,7 +113,7 @@ impl Chooser<'_> {
             gains.extend(
                 node.affinities.iter().filter_map(|&(other, saving)| Some((shifted(self.location(other)?)?, saving))),
             );
-            // A neighbour that is still to choose would like the places of its own friends left free.
+            // A neighbour that is still to choose would like the place of its argument or result left free.
             let waiting = node
                 .neighbours
                 .iter()
@@ -119,8 +121,10 @@ impl Chooser<'_> {
                 .map(|&other| self.graph.find(other))
                 .filter(|&other| self.locations[other].is_none());
             let wishes = waiting.flat_map(|other| self.graph.nodes[other].affinities.iter().take(8));
-            gains
-                .extend(wishes.filter_map(|&(friend, saving)| Some((shifted(self.location(friend)?)?, -saving / 4.0))));
+            gains.extend(
+                wishes
+                    .filter_map(|&(friend, saving)| Some((shifted(self.graph.nodes[friend].pinned?)?, -saving / 4.0))),
+            );
         }
         let gain = |location: Location| gains.iter().filter(|gain| gain.0 == location).map(|gain| gain.1).sum::<f32>();
         let costs = self.graph.nodes[members[0]].costs;

@@ -77,8 +77,8 @@ fn shift_out(insts: &[Inst], before: usize, direction: Shift, bits: u8, source: 
     insts[..before].iter().rposition(|inst| {
         matches!(inst.op, Op::ShiftOnce(shift, Carry { gives: false, .. }) if (shift == Shift::Left) == (direction == Shift::Left))
             && inst.sources[0] == *source
-            && inst.bits == bits
-    })
+            && (inst.bits == bits || direction != Shift::Left)
+})
 }
 
 /// `a << 1 | b >> 7`, and its mirror image, become a probe of `b` and a shift of `a` through the carry.

@@ -26,6 +26,7 @@ pub fn check(code: &Code) -> Result<(), String> {
     let mut on_entry: Vec<Option<State>> = vec![None; code.blocks.len()];
     on_entry[0] = Some(State::default());
     let mut pending = BTreeSet::from([0]);
+    let shared = variables_across_blocks(code);
     // States only lose knowledge, so a fault found on the way is a fault at the end.
     while let Some(rank) = pending.pop_first() {
         let id = cfg.order[rank];
@@ -39,6 +40,10 @@ pub fn check(code: &Code) -> Result<(), String> {
             }
             state.run(inst);
         }
+        state.held.retain(|_, held| {
+            held.retain(|content| matches!(content, Content::Variable(variable) if shared.contains(variable)));
+            !held.is_empty()
+        });
         for &next in &code.blocks[id].successors {
             let met = on_entry[next].as_ref().map_or_else(|| state.clone(), |known| known.meet(&state));
             if on_entry[next].as_ref() != Some(&met) {
@@ -48,6 +53,20 @@ pub fn check(code: &Code) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// The variables that some block reads before it writes them. Forgetting the others between blocks only saves time.
+fn variables_across_blocks(code: &Code) -> BTreeSet<usize> {
+    let mut shared = BTreeSet::new();
+    for block in &code.blocks {
+        let mut written = BTreeSet::new();
+        for inst in &block.insts {
+            let read = inst.sources.iter().flat_map(Arg::regs).chain(inst.uses()).filter_map(|reg| reg.variable);
+            shared.extend(read.filter(|variable| !written.contains(variable)));
+            written.extend(inst.targets.iter().filter_map(Arg::variable));
+        }
+    }
+    shared
 }
 
 impl State {

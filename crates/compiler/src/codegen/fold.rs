@@ -1,6 +1,6 @@
 //! Folds loads and stores into the operations next to them.
 
-use super::{Arg, Code, Inst, Memory, Op};
+use super::{Arg, BitSet, Code, Inst, Memory, Op};
 use crate::ir::Operand;
 
 /// How far an access may move.
@@ -8,6 +8,18 @@ const WINDOW: usize = 40;
 
 /// Replaces each loaded variable that is used once, soon after, by the memory itself.
 pub fn fold_loads(code: &mut Code) {
+    let passed_on = code
+        .blocks
+        .iter()
+        .filter(|block| block.successors.len() == 1)
+        .filter_map(|block| block.insts.iter().rfind(|inst| inst.op == Op::ParallelMove));
+    let passed_on: BitSet = passed_on.flat_map(|inst| &inst.sources).filter_map(Arg::variable).collect();
+    // A load that moved past the step of its pointer would keep the old pointer alive beside the new.
+    let steps = |inst: &Inst, address: &Arg| {
+        matches!(inst.op, Op::Add(_))
+            && inst.targets[0].variable().is_some_and(|next| passed_on.contains(next))
+            && address.address_regs().any(|reg| inst.sources[0] == Arg::Reg(reg))
+    };
     let uses = code.use_counts();
     for block in &mut code.blocks {
         for position in (0..block.insts.len()).rev() {
@@ -17,10 +29,9 @@ pub fn fold_loads(code: &mut Code) {
                 continue;
             };
             let later = &block.insts[position + 1..];
-            let reached = later
-                .iter()
-                .take(WINDOW)
-                .position(|inst| inst.sources.contains(&targets[0]) || hinders(inst, memory, false));
+            let reached = later.iter().take(WINDOW).position(|inst| {
+                inst.sources.contains(&targets[0]) || hinders(inst, memory, false) || steps(inst, &sources[0])
+            });
             let Some(distance) = reached else { continue };
             let user = &later[distance];
             let Some(source) = user.sources.iter().position(|source| *source == targets[0]) else { continue };

@@ -41,7 +41,9 @@ impl Graph {
                 moves.extend(wanted_pairs(inst).map(|(a, b, share)| (a, b, share * frequency * machine.move_cycles())));
             });
         }
-        for node in &mut graph.nodes {
+        for (node, variable) in graph.nodes.iter_mut().zip(&code.variables) {
+            // An immediate is quicker to fetch than a variable in the frame.
+            node.costs.memory *= if variable.constant.is_some() { 0.5 } else { 1.0 };
             node.neighbours.sort_unstable();
             node.neighbours.dedup();
         }
@@ -135,7 +137,9 @@ impl Graph {
 /// The variables that an instruction would like in one place, with the share of a move that each pair saves.
 fn wanted_pairs(inst: &Inst) -> impl Iterator<Item = (usize, usize, f32)> {
     let pairs = match inst.op {
-        Op::Move | Op::ParallelMove => (0..inst.targets.len()).map(|position| (position, position, 1.0)).collect(),
+        Op::Move => vec![(0, 0, 1.0)],
+        // A move on an edge may cost a jump as well.
+        Op::ParallelMove => (0..inst.targets.len()).map(|position| (position, position, 2.5)).collect(),
         Op::Add(_) | Op::And | Op::Or | Op::Xor | Op::MulWide { .. } => vec![(0, 0, 0.9), (1, 0, 0.8)],
         Op::Sub(_)
         | Op::AddWord

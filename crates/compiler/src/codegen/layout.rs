@@ -9,6 +9,8 @@ pub struct Chunk<I, B> {
     pub items: Vec<Item<I>>,
     pub ending: Ending<B>,
     pub frequency: f32,
+    /// Whether it does nothing but start a panic.
+    pub panics: bool,
 }
 
 pub enum Ending<B> {
@@ -38,13 +40,22 @@ pub fn label(function: &str, chunk: usize) -> Name {
     format!("{function}@{chunk}").into()
 }
 
+/// Where the calls of panics start, at the end of a function.
+pub fn panics_label(function: &str) -> Name {
+    format!("{function}@panics").into()
+}
+
 pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chunk<I, B>>) -> Vec<Item<I>> {
     share_twins(&mut chunks);
     let order = order(&chunks);
     let target = |chunk: usize| Expr::Symbol(label(name, chunk));
+    let first_panic = order.iter().rposition(|&id| !chunks[id].panics).map_or(usize::MAX, |last| last + 1);
     let mut items = Vec::new();
     for (position, &id) in order.iter().enumerate() {
         let next = order.get(position + 1).copied();
+        if position == first_panic {
+            items.push(Item::Label(panics_label(name)));
+        }
         items.push(Item::Label(label(name, id)));
         items.append(&mut chunks[id].items);
         let onward = match chunks[id].ending {
@@ -62,7 +73,7 @@ pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chun
         };
         items.extend(onward.filter(|&to| Some(to) != next).map(|to| Item::Instruction(B::jump(target(to)))));
     }
-    let mut named = std::collections::HashSet::new();
+    let mut named = std::collections::HashSet::from([panics_label(name)]);
     items.iter().for_each(|item| item.visit_symbols(&mut |name| _ = named.insert(name.clone())));
     items.retain(|item| !matches!(item, Item::Label(name) if !named.contains(name)));
     items
@@ -124,7 +135,12 @@ fn order<I, B: Branching<I>>(chunks: &[Chunk<I, B>]) -> Vec<usize> {
     // For the first and the last chunk of a chain, its other end.
     let mut other_end: Vec<usize> = (0..chunks.len()).collect();
     for (from, to, _) in edges {
-        if next[from].is_none() && !entered[to] && to != 0 && other_end[from] != to {
+        if next[from].is_none()
+            && (!chunks[to].panics || chunks[from].frequency < COLD)
+            && !entered[to]
+            && to != 0
+            && other_end[from] != to
+        {
             (next[from], entered[to]) = (Some(to), true);
             let (head, tail) = (other_end[from], other_end[to]);
             (other_end[head], other_end[tail]) = (tail, head);
@@ -134,7 +150,11 @@ fn order<I, B: Branching<I>>(chunks: &[Chunk<I, B>]) -> Vec<usize> {
     let mut chains: Vec<Vec<usize>> =
         heads.map(|&head| std::iter::successors(Some(head), |&chunk| next[chunk]).collect()).collect();
     chains.sort_by_key(|chain| {
-        (chain.iter().all(|&chunk| chunks[chunk].frequency < COLD), chain.iter().map(|&chunk| cfg.rank[chunk]).min())
+        (
+            chain[0] != 0 && chunks[chain[0]].panics,
+            chain.iter().all(|&chunk| chunks[chunk].frequency < COLD),
+            chain.iter().map(|&chunk| cfg.rank[chunk]).min(),
+        )
     });
     chains.concat()
 }

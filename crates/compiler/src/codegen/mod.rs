@@ -7,6 +7,7 @@ mod allocate;
 mod bit_set;
 mod carries;
 mod check;
+mod diamonds;
 mod fold;
 mod interference;
 mod layout;
@@ -17,8 +18,9 @@ mod select;
 pub use allocate::{Costs, Machine, allocate};
 pub use bit_set::BitSet;
 pub use check::check;
+pub use diamonds::flatten_diamonds;
 pub use fold::{fold_loads, fold_stores};
-pub use layout::{Branching, Chunk, Ending, label, lay_out};
+pub use layout::{Branching, Chunk, Ending, label, lay_out, panics_label};
 pub use liveness::Liveness;
 pub use moves::sequence_moves;
 pub use select::{Context, Selector, select};
@@ -322,6 +324,11 @@ impl Code {
 }
 
 impl Block {
+    /// Whether it is a rare dead end.
+    pub fn panics(&self) -> bool {
+        self.frequency < 0.01 && self.insts.last().is_some_and(|last| last.op == Op::Unreachable)
+    }
+
     /// Adds an instruction before the one that ends the block.
     pub fn append(&mut self, inst: Inst) {
         self.insts.insert(self.insts.len() - 1, inst);

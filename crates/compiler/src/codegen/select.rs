@@ -201,13 +201,8 @@ impl Context {
         let order: Vec<usize> = if rightwards { (0..limbs.len()).rev().collect() } else { (0..limbs.len()).collect() };
         for round in 1..=rounds {
             if shift == Shift::RotateLeft {
-                let wrapping = limbs[order[order.len() - 1]].clone();
-                self.push(
-                    Op::ShiftOnce(direction, Carry { takes: false, gives: true }),
-                    bits,
-                    vec![wrapping],
-                    Vec::new(),
-                );
+                let probe = self.code.probe(direction, bits, limbs[order[order.len() - 1]].clone());
+                self.code.blocks[self.block].insts.push(probe);
             }
             for (link, &limb) in order.iter().enumerate() {
                 let carry = Carry { takes: link > 0 || shift == Shift::RotateLeft, gives: link + 1 < order.len() };

@@ -17,7 +17,20 @@ const COMPILER_BUILTINS: &str = "#![feature(compiler_builtins)]\n#![compiler_bui
 /// Windows has no `true`.
 const NO_LINKER: (&str, &[u8]) = ("no-linker.bat", b"@exit /b 0\r\n");
 
+/// LLVM's defaults suit CPUs with caches and wide registers. Here, unrolling gains little for its size, a counter is
+/// best left narrow, and a kilobyte for a CRC table is the programmer's to spend.
+const TUNING: &[&str] = &[
+    "-unroll-threshold-aggressive=24",
+    "-unroll-threshold-default=24",
+    "-unroll-max-percent-threshold-boost=150",
+    "-unroll-peel-max-count=0",
+    "-indvars-widen-indvars=false",
+    "-disable-loop-idiom-hashrecognize",
+];
+
 pub struct Sysroot {
+    /// The part of [`TUNING`] that this toolchain's LLVM knows, as rustc's flags.
+    tuning: Vec<String>,
     pub target: Target,
     folder: PathBuf,
 }
@@ -93,7 +106,7 @@ impl Sysroot {
             let library = library_source(&description)?;
             eprintln!("Building `core` for the {target}. This is done once for each toolchain.");
             embedded::unpack(&[("builtins.rs", COMPILER_BUILTINS.as_bytes()), NO_LINKER], folder)?;
-            let sysroot = Self { target, folder: folder.into() };
+            let sysroot = Self { target, folder: folder.into(), tuning: Vec::new() };
             let standard = |name| library.join(name).join("src/lib.rs");
             for (name, root) in [
                 ("core", standard("core")),
@@ -114,13 +127,31 @@ impl Sysroot {
             }
             Ok(())
         })?;
-        Ok(Self { target, folder })
+        let mut sysroot = Self { target, folder, tuning: Vec::new() };
+        sysroot.tuning = sysroot.known_tuning()?;
+        Ok(sysroot)
+    }
+
+    fn known_tuning(&self) -> Result<Vec<String>, Error> {
+        let flags: Vec<String> = TUNING.iter().map(|flag| format!("-Cllvm-args={flag}")).collect();
+        let folder = cached(&self.folder, "tuning", &flags, |folder| {
+            embedded::unpack(&[("empty.rs", b"#![no_std]")], folder)?;
+            let is_known = |flag: &&String| {
+                let mut rustc = self.rustc();
+                rustc.current_dir(folder).args(["--crate-type=rlib", flag, "empty.rs"]);
+                rustc.output().is_ok_and(|output| output.status.success())
+            };
+            fs::write(folder.join("flags"), flags.iter().filter(is_known).cloned().collect::<Vec<_>>().join("\n"))
+                .at(folder)
+        })?;
+        Ok(fs::read_to_string(folder.join("flags")).at(&folder)?.lines().map(String::from).collect())
     }
 
     /// What every crate of a guest is compiled with. `linker-plugin-lto` keeps LLVM's own back end from running.
     pub fn flags(&self) -> Vec<String> {
         let mut flags = vec![format!("--sysroot={}", self.folder.display()), "-Clinker-plugin-lto".into()];
         flags.extend(["-Cno-vectorize-loops", "-Cno-vectorize-slp"].map(String::from));
+        flags.extend(self.tuning.iter().cloned());
         flags.extend((self.target == Target::C64).then(|| "-Ctarget-cpu=atmega328p".into()));
         flags
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::constants::Step;
 use super::tokens::{Token, Tokens};
-use super::types::{MAX_DEPTH, Type, container};
-use super::{Reader, Result, alignment, floats, integers, intrinsics, memory};
+use super::types::{Kind, MAX_DEPTH, Type, container};
+use super::{Reader, Result, alignment, floats, integers, intrinsics, memory, wide};
 use crate::ir::{Base, Block, BlockId, Builder, Condition, Edge, Exit, Function, Inst, Op, Operand, Signature, Slot};
 use crate::ir::{Value, verify};
 use crate::runtime::Runtime;
@@ -274,6 +274,11 @@ impl<'a> Body<'a> {
     }
 
     fn instruction(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let is_wide = |token: &Token| matches!(token, Token::Word(word) if word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok()) > Some(128));
+        // The operands of a constant expression are followed by the rest of its instruction.
+        if self.depth == 0 && !matches!(opcode, "select" | "freeze") && tokens.clone().line().0.iter().any(is_wide) {
+            return self.wide(reader, opcode, tokens);
+        }
         let scalar = match opcode {
             "call" => return self.call(reader, tokens),
             "load" | "store" | "atomicrmw" | "cmpxchg" => return self.access(reader, opcode, tokens),
@@ -330,6 +335,24 @@ impl<'a> Body<'a> {
             _ => return Err(format!("the LLVM instruction `{opcode}`")),
         };
         Ok(vec![scalar])
+    }
+
+    fn wide(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let (x, ty) = self.typed(reader, tokens)?;
+        match (opcode, &ty.kind) {
+            ("zext", &Kind::Scalar(_)) => {
+                Ok(vec![self.function.build(self.block).resize(x[0], 128), Operand::int(128, 0)])
+            }
+            ("trunc", Kind::Wide(_)) => {
+                let bits = reader.types.read(tokens)?.bits()?;
+                Ok(vec![integers::convert(&mut self.function.build(self.block), x[0], 128, bits, false)])
+            }
+            (_, &Kind::Wide(bits)) if tokens.eat(b',') => {
+                let y = self.value(reader, tokens, &ty)?;
+                self.with(reader, |b, runtime| wide::arithmetic(b, runtime, opcode, &x, &y, bits))
+            }
+            _ => Err(format!("`{opcode}` on an integer of more than 128 bits")),
+        }
     }
 
     fn element_address(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Operand> {

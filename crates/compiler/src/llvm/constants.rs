@@ -83,6 +83,15 @@ impl<'a> Reader<'a> {
             out.push(Piece::Scalar { at, bits, value: self.scalar_constant(tokens, bits, depth)? });
             return Ok(());
         }
+        if let Kind::Wide(bits) = ty.kind {
+            let halves = super::wide::literal(tokens.word()?, bits).ok_or("a wide constant that is no number")?;
+            out.extend([at, at + 16].into_iter().zip(halves).map(|(at, half)| Piece::Scalar {
+                at,
+                bits: 128,
+                value: Operand::int(128, half),
+            }));
+            return Ok(());
+        }
         if tokens.eat_word("c") {
             let Token::Text(text) = tokens.take() else { return Err(tokens.unexpected()) };
             let bytes = Some(unescape(text)).filter(|bytes| bytes.len() == ty.size as usize);

@@ -12,6 +12,7 @@ mod intrinsics;
 mod memory;
 mod tokens;
 mod types;
+mod wide;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

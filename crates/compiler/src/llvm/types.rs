@@ -25,6 +25,8 @@ pub struct Type {
 pub enum Kind {
     /// An integer, pointer or float of this many bits.
     Scalar(u8),
+    /// An integer of 129 to 256 bits.
+    Wide(u32),
     Array(u32, Rc<Type>),
     /// Each field with its offset. `void` is a struct without fields.
     Struct(Rc<[(u32, Type)]>),
@@ -56,6 +58,7 @@ impl Type {
             match &next.kind {
                 _ if next.size == 0 => {}
                 Kind::Scalar(bits) => scalars.push((at, *bits)),
+                Kind::Wide(_) => scalars.extend([(at, 128), (at + 16, 128)]),
                 Kind::Array(count, element) => {
                     let count = (*count).min(MAX_SCALARS as u32 + 1);
                     pending.extend((0..count).rev().map(|index| (at + index * element.size, &**element)));
@@ -114,7 +117,8 @@ impl<'a> Types<'a> {
             Token::Word("double") => Ok(self.scalar(64, true)),
             Token::Word("void") => Ok(Type { kind: Kind::Struct([].into()), size: 0, align: 1 }),
             Token::Word(word) => match word.strip_prefix('i').and_then(|bits| bits.parse().ok()) {
-                Some(bits @ 1..=128) => Ok(self.scalar(bits, false)),
+                Some(bits @ 1..=128) => Ok(self.scalar(bits as u8, false)),
+                Some(bits @ 129..=256) => Ok(Type { kind: Kind::Wide(bits), size: 32, align: 1 }),
                 _ => Err(format!("the type `{word}`")),
             },
             Token::Local(name) => {

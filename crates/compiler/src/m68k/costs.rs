@@ -49,7 +49,7 @@ impl Machine for Registers {
                     }
                 }
                 Op::Branch { .. } if inst.sources[1].number().is_some_and(|number| matches!(number as i16, 0 | -1)) => {
-                    6.0
+                    16.0
                 }
                 Op::Branch { .. } => {
                     if inst.bits == 32 {

@@ -50,7 +50,12 @@ pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result
                 ending = emitter.ending(id, block, inst)?;
             }
         }
-        chunks.push(Chunk { items: std::mem::take(&mut emitter.items), ending, frequency: block.frequency });
+        chunks.push(Chunk {
+            items: std::mem::take(&mut emitter.items),
+            ending,
+            frequency: block.frequency,
+            panics: block.panics(),
+        });
     }
     Ok((codegen::lay_out(name, chunks), emitter.spares))
 }

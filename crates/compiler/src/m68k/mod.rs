@@ -68,6 +68,7 @@ fn finish(whole: &Whole, symbol: Symbol, selected: &Code, guarded: bool, verify:
             codegen::check(&code)?;
         }
         code.tidy();
+        codegen::flatten_diamonds(&mut code);
         advance::merge_steps(&mut code);
         let mut frame = Frame::new(&code, &function.slots, guarded);
         // Spare registers join the saved ones, which moves the arguments, so the last round must add none.

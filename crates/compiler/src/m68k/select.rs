@@ -170,7 +170,11 @@ fn hoist_constants(code: &mut Code) {
     let (cfg, loops) = code.graph();
     let mut hoisted: HashMap<(usize, Operand), Arg> = HashMap::new();
     for &id in &cfg.order {
-        let Some(preheader) = loops.around(id).take(2).filter_map(|index| loops.preheader(&cfg, index)).last() else {
+        let innermost =
+            loops.innermost[id].is_some_and(|index| loops.is_innermost(index)) && code.blocks[id].frequency > 2.0;
+        let Some(preheader) =
+            loops.around(id).take(2).filter(|_| innermost).filter_map(|index| loops.preheader(&cfg, index)).last()
+        else {
             continue;
         };
         let mut insts = std::mem::take(&mut code.blocks[id].insts);
@@ -217,7 +221,7 @@ fn is_slow_with_constant(inst: &Inst) -> Option<usize> {
     let number = if let Arg::Constant(constant) = inst.sources[position] { constant.signed_number() } else { None };
     let slow = match inst.op {
         Op::Move => inst.targets[0].memory().is_some(),
-        Op::Add(_) | Op::Sub(_) => position == 0 || number.is_none_or(|number| number.abs() > 8),
+        Op::Add(_) | Op::Sub(_) => position == 0 && number != Some(0) || number.is_none_or(|number| number.abs() > 8),
         Op::Branch { .. } => !matches!(number, Some(0 | -1)),
         Op::Xor => number != Some(-1),
         Op::And | Op::Or | Op::AddWord | Op::MulWide { .. } | Op::DivNarrow { .. } => true,

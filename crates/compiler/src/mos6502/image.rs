@@ -94,9 +94,9 @@ pub fn link(mut whole: Whole, options: &Options) -> Result<Image, Error> {
     let mut listing = Listing::new(whole);
     listing.push(Item::Bytes(BASIC_LINE.into()));
     listing.assembly(1)?;
-    let depths = whole.calls.stack_frames(|_, below| below + 1);
+    let depths = whole.calls.unchecked_depths();
     for (symbol, _) in whole.functions() {
-        listing.function(symbol, emit::emit(&addresses, symbol, &functions[&symbol].code, depths[&symbol] as usize));
+        listing.function(symbol, emit::emit(&addresses, symbol, &functions[&symbol].code, depths[&symbol]));
     }
     let calls_indirectly = |context: usize| {
         let own = functions.iter().filter(|(symbol, _)| contexts[symbol] == context);

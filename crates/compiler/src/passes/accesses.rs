@@ -5,12 +5,29 @@ use crate::Target;
 use crate::analysis::{Linear, possible_bits};
 use crate::ir::{Access, Builder, Definitions, Function, Op, Operand};
 
+/// Up to this size, a fill of aligned memory uses a loop of two instructions. Beyond it, the unrolled one is worth its size.
+const MAX_SIMPLE_FILL: u128 = 4096;
+
 pub fn split_accesses(function: &mut Function, context: &mut Context) {
     if context.target != Target::St {
         return;
     }
     let definitions = Definitions::of(function);
+    let fill = context.module.symbols.intern("petri_fill");
     function.rewrite(|b, _, inst| {
+        if let (true, &[_, to, byte, size]) = (inst.direct_callee() == Some(fill), inst.args.as_slice()) {
+            let size =
+                size.number().filter(|&size| (4..=MAX_SIMPLE_FILL).contains(&size) && is_even(&definitions, to))?;
+            let pattern = Operand::int(32, byte.number()? * 0x0101_0101);
+            context.runtime().run(b, "petri_fill_longs", &[to, pattern, Operand::int(16, size / 4 - 1)]);
+            for (offset, bytes) in
+                [(size & !3, size & 2), (size & !1, size & 1)].into_iter().filter(|&(_, bytes)| bytes > 0)
+            {
+                let (address, value) = (b.add_int(to, offset as i128), b.resize(pattern, 8 * bytes as u8));
+                b.store(Access { volatile: false, even: true }, address, value);
+            }
+            return Some(to);
+        }
         let (Op::Load(access) | Op::Store(access), Some(&address)) = (&inst.op, inst.args.last()) else { return None };
         let access = Access { even: access.even || is_even(&definitions, address), ..*access };
         Some(match inst.results.first() {

@@ -39,18 +39,20 @@ pub fn split_edges(function: &mut Function) {
     }
 }
 
-/// Leads the edges from `sources` to `target` through one new block.
+/// Leads the edges from `sources` to `target` through one new block, which has a parameter wherever they differ.
 fn funnel(function: &mut Function, sources: &[BlockId], target: BlockId) {
-    let params: Vec<_> =
-        function.blocks[target].params.clone().iter().map(|param| function.values.fresh(param.bits)).collect();
-    let exit = Exit::Jump(Edge { to: target, args: params.iter().copied().map(Operand::from).collect() });
-    let between = function.add_block(Block { params, insts: Vec::new(), exit });
+    let edges =
+        sources.iter().flat_map(|&source| function.blocks[source].exit.edges()).filter(|edge| edge.to == target);
+    let incoming: Vec<Vec<Operand>> = edges.map(|edge| edge.args.clone()).collect();
+    let mut args = incoming[0].clone();
+    let varying: Vec<usize> =
+        (0..args.len()).filter(|&at| incoming.iter().any(|other| other[at] != args[at])).collect();
+    let params: Vec<_> = varying.iter().map(|&at| function.values.fresh(args[at].bits())).collect();
+    varying.iter().zip(&params).for_each(|(&at, &param)| args[at] = param.into());
+    let between = function.add_block(Block { params, insts: Vec::new(), exit: Exit::Jump(Edge { to: target, args }) });
     for &source in sources {
-        function.blocks[source]
-            .exit
-            .edges_mut()
-            .iter_mut()
-            .filter(|edge| edge.to == target)
-            .for_each(|edge| edge.to = between);
+        for edge in function.blocks[source].exit.edges_mut().iter_mut().filter(|edge| edge.to == target) {
+            *edge = Edge { to: between, args: varying.iter().map(|&at| edge.args[at]).collect() };
+        }
     }
 }

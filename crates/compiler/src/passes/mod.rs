@@ -54,6 +54,8 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     arithmetic::lower_arithmetic,
     simplify::simplify,
     loops::hoist_invariants,
+    selects::update_conditionally,
+    simplify::simplify,
     selects::lower_selects,
     split::split_wide,
     simplify::simplify,

@@ -3,6 +3,28 @@
 use super::Context;
 use crate::ir::{Block, Condition, Definitions, Edge, Exit, Function, Inst, Op, Operand};
 
+/// `x + (if c { y } else { 0 })` becomes `if c { x + y } else { x }`, whose one arm does nothing.
+pub fn update_conditionally(function: &mut Function, _: &mut Context) {
+    let (definitions, uses) = (Definitions::of(function), function.use_counts());
+    let used_once = |operand: Operand| operand.value().is_some_and(|value| uses[value.index()] == 1);
+    let choice = |operand: Operand| match definitions.get(operand).filter(|_| used_once(operand))? {
+        (Op::Select, &[test, then, otherwise]) => {
+            (then.is_zero() || otherwise.is_zero()).then_some((test, [then, otherwise]))
+        }
+        (Op::ZeroExtend, &[test]) => matches!(definitions.get(test), Some((Op::Compare(_), _)))
+            .then(|| (test, [operand.like(1), operand.like(0)])),
+        (Op::Compare(_), _) => Some((operand, [operand.like(1), operand.like(0)])),
+        _ => None,
+    };
+    function.rewrite(|b, _, inst| {
+        let (Op::Add | Op::Sub | Op::Or | Op::Xor, &[x, y]) = (&inst.op, inst.args.as_slice()) else { return None };
+        let reversed = || Some((y, choice(x).filter(|_| inst.op != Op::Sub)?));
+        let (kept, (test, arms)) = choice(y).map(|choice| (x, choice)).or_else(reversed)?;
+        let [then, otherwise] = arms.map(|arm| b.binary(inst.op.clone(), kept, arm));
+        Some(b.select(test, then, otherwise))
+    });
+}
+
 pub fn lower_selects(function: &mut Function, _: &mut Context) {
     let definitions = Definitions::of(function);
     let test_of = |inst: &Inst| match (&inst.op, definitions.get(*inst.args.first()?)) {

@@ -2,7 +2,7 @@
 
 use super::{Context, split_edges};
 use crate::analysis::{Cfg, Loops};
-use crate::ir::{BlockId, Function, Operand};
+use crate::ir::{BlockId, Exit, Function, Operand};
 
 pub fn sink(function: &mut Function, _: &mut Context) {
     split_edges(function);
@@ -16,10 +16,13 @@ pub fn sink(function: &mut Function, _: &mut Context) {
                 Some(needed_in[value.index()].map_or(block, |other| cfg.common_dominator(other, block)));
         }
     };
+    let panics: Vec<bool> = function.blocks.iter().map(|block| block.exit == Exit::Unreachable).collect();
     for &id in cfg.order.iter().rev() {
         function.blocks[id].exit.operands().for_each(|operand| note(&mut needed_in, operand, id));
         // Work that left its loop would keep the old values of the loop's counters alive beside the new ones.
-        let is_arm = |to: &BlockId| cfg.predecessors[*to] == [id] && loops.innermost[*to] == loops.innermost[id];
+        let is_arm = |to: &BlockId| {
+            cfg.predecessors[*to] == [id] && (loops.innermost[*to] == loops.innermost[id] || panics[*to])
+        };
         for position in (0..function.blocks[id].insts.len()).rev() {
             let inst = &function.blocks[id].insts[position];
             let wanted = inst

@@ -72,6 +72,16 @@ impl CallGraph {
         self.is_recursive(caller) && self.recursive.get(&caller) == self.recursive.get(&callee)
     }
 
+    /// How many calls deep each function can go before it meets a recursive function or a panic.
+    pub fn unchecked_depths(&self) -> HashMap<Symbol, usize> {
+        let mut depths = HashMap::new();
+        for &function in self.components.iter().flatten() {
+            let plain = self.callees[&function].iter().filter(|&&callee| !self.is_recursive(callee));
+            depths.insert(function, 1 + plain.filter_map(|callee| depths.get(callee)).max().unwrap_or(&0));
+        }
+        depths
+    }
+
     /// Stacks frames so that those that can be in use together do not overlap, and returns where each one ends. Members of a cycle
     /// lie side by side, and each frame lies above those of its callees.
     pub fn stack_frames(&self, mut end_of: impl FnMut(Symbol, u32) -> u32) -> HashMap<Symbol, u32> {

@@ -68,7 +68,16 @@ impl<'a, I: Instruction> Listing<'a, I> {
         Ok(())
     }
 
-    pub fn function(&mut self, symbol: Symbol, code: impl IntoIterator<Item = Item<I>>) {
+    pub fn function(&mut self, symbol: Symbol, code: Vec<Item<I>>) {
+        let panics = crate::codegen::panics_label(self.whole.label(symbol));
+        if code.iter().any(|item| item.defines() == Some(&panics)) {
+            self.items.push((
+                format!("{}::{{panics}}", self.whole.display_name(symbol)),
+                panics.to_string(),
+                None,
+                true,
+            ));
+        }
         self.note(symbol, None, true);
         self.label(self.whole.label(symbol));
         self.statements.extend(code.into_iter().map(Statement::from));

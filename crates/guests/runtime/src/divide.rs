@@ -27,14 +27,40 @@ macro_rules! long_division {
     }};
 }
 
+/// Brings down one more byte of a dividend. Returns that byte of the quotient, and the new remainder. Twice
+/// the remainder must fit its type.
+macro_rules! next_byte {
+    ($rest:expr, $byte:expr, $divisor:expr, $type:ty) => {{
+        let (mut rest, mut byte): ($type, u8) = ($rest, $byte);
+        for _ in 0..8_u8 {
+            (rest, byte) = (rest << 1 | <$type>::from(byte >> 7), byte << 1);
+            if rest >= $divisor {
+                (rest, byte) = (rest.wrapping_sub($divisor), byte + 1);
+            }
+        }
+        (byte, rest)
+    }};
+}
+
 #[inline(always)]
 fn divide_u8(a: u8, b: u8) -> (u8, u8) {
-    long_division!(a, b, u8, u8)
+    if a < b { (0, a) } else { next_byte!(0, a, b, u8) }
 }
 
 #[inline(never)]
 fn divide_u16(a: u16, b: u16) -> (u16, u16) {
-    if b < 256 { long_division!(a, b as u8, u16, u8) } else { long_division!(a, b, u16, u16) }
+    let [low, high] = a.to_le_bytes();
+    if a < b {
+        return (0, a);
+    }
+    if b >= 128 {
+        let (high, rest) = if b < 256 && high >= b as u8 { (1, high - b as u8) } else { (0, high) };
+        let (low, rest) = next_byte!(rest.into(), low, b, u16);
+        return (u16::from_le_bytes([low, high]), rest);
+    }
+    let (high, rest) = divide_u8(high, b as u8);
+    let (low, rest) = next_byte!(rest, low, b as u8, u8);
+    (u16::from_le_bytes([low, high]), rest.into())
 }
 
 #[inline(never)]

@@ -61,6 +61,12 @@ unsafe extern "C" fn petri_fill(to: *mut u8, byte: u8, size: usize) {
     unsafe { each_long(to, to, size, |to, _| *to = byte, |to, _| (*to).0 = long) }
 }
 
+/// Fills the long words from 0 to `last`.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn petri_fill_longs(mut to: *mut Long, long: u32, mut last: u16) {
+    while { unsafe { (*to).0 = long }; (to, last) = (to.wrapping_add(1), last.wrapping_sub(1)); last != u16::MAX } {}
+}
+
 #[unsafe(no_mangle)]
 #[inline(never)]
 unsafe extern "C" fn petri_move(to: *mut u8, from: *const u8, mut size: usize) {

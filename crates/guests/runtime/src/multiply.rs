@@ -133,3 +133,14 @@ extern "C" fn petri_mul_overflows_u128(a: u128, b: u128) -> bool {
 extern "C" fn petri_mul_overflows_i128(a: i128, b: i128) -> bool {
     checked_product(a.unsigned_abs(), b.unsigned_abs()).is_none_or(|product| product > i128::MAX as u128 + u128::from(a ^ b < 0))
 }
+
+/// The high half of a 256-bit product.
+#[unsafe(no_mangle)]
+extern "C" fn petri_mul_high_u128(a: u128, mut b: u128) -> u128 {
+    let mut sum = 0_u128;
+    for _ in 0..128_u8 {
+        let (added, carry) = if b & 1 != 0 { sum.overflowing_add(a) } else { (sum, false) };
+        (sum, b) = (added >> 1 | u128::from(carry) << 127, b >> 1);
+    }
+    sum
+}

@@ -70,7 +70,7 @@ pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, depth: usize) ->
         labels: code.blocks.len(),
     };
 
-    let empty = |frequency| Chunk { items: Vec::new(), ending: Ending::Closed(Vec::new()), frequency };
+    let empty = |frequency| Chunk { items: Vec::new(), ending: Ending::Closed(Vec::new()), frequency, panics: false };
     let mut chunks: Vec<Chunk<Mos6502, Mnemonic>> = code.blocks.iter().map(|block| empty(block.frequency)).collect();
     for solved in plan.trees.values().flat_map(|tree| &tree.blocks) {
         let (id, block) = (solved.block, &code.blocks[solved.block]);
@@ -84,6 +84,7 @@ pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, depth: usize) ->
                 items: writer.items(id, &steps),
                 ending: Ending::Jump(next),
                 frequency: block.frequency * block.chances[edge],
+                panics: false,
             });
             chunks.len() - 1
         };
@@ -99,7 +100,7 @@ pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, depth: usize) ->
                 Ending::Closed(block.successors.clone())
             }
         };
-        chunks[id] = Chunk { items, ending, frequency: block.frequency };
+        chunks[id] = Chunk { items, ending, frequency: block.frequency, panics: block.panics() };
     }
     codegen::lay_out(writer.name, chunks)
 }

@@ -2,15 +2,21 @@
 
 use super::progression::{Countdown, Shape};
 use crate::Target;
-use crate::ir::{Block, Condition, Edge, Exit, Function, Operand, Value};
+use crate::ir::{Block, BlockId, Condition, Edge, Exit, Function, Operand, Value};
 use crate::passes::{Context, Snapshot};
 
 pub fn replace_counters(function: &mut Function, context: &mut Context) {
     let snapshot = Snapshot::take(function);
     let (ranges, homes, uses) = (snapshot.ranges(), function.defining_blocks(), function.use_counts());
     for shape in Shape::all(&snapshot, &ranges, &homes) {
-        let Some(countdown) = shape.countdown(function) else { continue };
-        let (idle, bits) = (only_counts(&shape, &countdown, &uses), countdown.last_round.bits);
+        let Some(countdown) = shape.countdown(function) else {
+            shape
+                .own_blocks()
+                .filter(|&block| only_counts(&shape, block, &uses))
+                .find_map(|block| test_pointer(function, &shape, block));
+            continue;
+        };
+        let (idle, bits) = (only_counts(&shape, countdown.block, &uses), countdown.last_round.bits);
         let fits = |width: u8| bits <= width || countdown.bounded && countdown.most >> width == 0;
         let innermost = snapshot.loops.is_innermost(shape.index);
         let last_round = countdown.last_round.build(&mut function.build(shape.preheader));
@@ -42,9 +48,9 @@ fn is_last(shape: &Shape, countdown: &Countdown) -> bool {
 }
 
 /// Whether the tested counter has no other use, so that a new one costs no register.
-fn only_counts(shape: &Shape, countdown: &Countdown, uses: &[u32]) -> bool {
+fn only_counts(shape: &Shape, block: BlockId, uses: &[u32]) -> bool {
     let original = &shape.snapshot.function;
-    let tested = original.blocks[countdown.block].exit.args().iter().find(|&&arg| shape.is_inside(arg));
+    let tested = original.blocks[block].exit.args().iter().find(|&&arg| shape.is_inside(arg));
     let Some(&[(Operand::Value(counter), _)]) = tested.map(|&tested| shape.sum(tested).terms).as_deref() else {
         return false;
     };
@@ -54,6 +60,40 @@ fn only_counts(shape: &Shape, countdown: &Countdown, uses: &[u32]) -> bool {
     let next = original.blocks[shape.latch].exit.edges()[0].args[position];
     // The step, the way round and the test.
     next.value().is_some_and(|next| uses[counter.index()] + uses[next.index()] == 3)
+}
+
+/// Turns a test of an index into one of the pointer that runs beside it through a static or a frame.
+fn test_pointer(function: &mut Function, shape: &Shape, block: BlockId) -> Option<()> {
+    /// Every static and frame is at least this far from the end of the address space.
+    const HEADROOM: u128 = 0x3000;
+    let Exit::Branch { condition, args, edges } = function.blocks[block].exit.clone() else { return None };
+    let (index, limit) = (args[0], args[1]);
+    let headroom = if index.bits() == 32 { 1 << 30 } else { HEADROOM };
+    if condition.is_signed()
+        || shape.is_inside(limit)
+        || args.iter().any(|&arg| shape.ranges.at(arg, block).most >= headroom)
+    {
+        return None;
+    }
+    let counted = shape.progression(function, index)?;
+    let nexts = shape.snapshot.function.blocks[shape.latch].exit.edges()[0].args.iter();
+    let params = shape.snapshot.function.blocks[shape.header].params.iter().zip(nexts);
+    let (pointer, step, base) =
+        params.filter(|(param, _)| param.bits == index.bits()).find_map(|(&pointer, &next)| {
+            let stepped = shape.progression(function, next).filter(|stepped| stepped.step == counted.step)?;
+            let mut base = shape.opened(&stepped.start);
+            base.add_multiple(&shape.opened(&counted.start), -1);
+            Some((
+                pointer,
+                stepped.step,
+                base.as_constant().filter(|base| matches!(base, Operand::Address(address) if address.offset == 0))?,
+            ))
+        })?;
+    let mut b = function.build(shape.preheader);
+    let (step, end) = (step.build(&mut b), b.add(limit, base));
+    let next = function.build(block).add(pointer.into(), step);
+    function.blocks[block].exit = Exit::Branch { condition, args: vec![next, end], edges };
+    Some(())
 }
 
 fn leave_at(function: &mut Function, countdown: &Countdown, counter: Operand, end: Operand) {

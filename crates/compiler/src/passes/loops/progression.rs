@@ -72,6 +72,15 @@ impl<'a> Shape<'a> {
         Linear::of(&self.snapshot.definitions, operand, &|operand| self.is_inside(operand))
     }
 
+    /// A sum of values from outside, taken apart as far as it goes.
+    pub fn opened(&self, sum: &Linear) -> Linear {
+        let mut opened = Linear { terms: Vec::new(), ..sum.clone() };
+        for &(term, factor) in &sum.terms {
+            opened.add_multiple(&Linear::of(&self.snapshot.definitions, term, &|_| true), factor);
+        }
+        opened
+    }
+
     /// May leave instructions in the preheader, which are dead if the answer goes unused.
     pub fn progression(&self, function: &mut Function, operand: Operand) -> Option<Progression> {
         let sum = self.sum(operand);
@@ -170,10 +179,7 @@ impl<'a> Shape<'a> {
         let progression = self.progression(function, counter).filter(|_| !self.is_inside(limit))?;
         let step = progression.fixed_step().filter(|&step| step != 0)?;
         let mut distance = Linear::of(&self.snapshot.definitions, limit, &|_| true);
-        for &(term, factor) in &progression.start.terms {
-            distance.add_multiple(&Linear::of(&self.snapshot.definitions, term, &|_| true), factor.wrapping_neg());
-        }
-        distance.add_term(limit.like(progression.start.constant), -1);
+        distance.add_multiple(&self.opened(&progression.start), -1);
         let (bits, stride) = (counter.bits(), step.unsigned_abs());
         let fixed = |round: u128| {
             let last_round = Linear::of(&self.snapshot.definitions, Operand::int(bits, round), &|_| false);

@@ -66,14 +66,15 @@ pub fn place_steps(function: &mut Function, _: &mut Context) {
             let target = tested
                 .or(in_time.iter().copied().find(|&block| cfg.rank[block] >= dead_from))
                 .or(in_time.last().copied());
+            let exit_args = function.blocks[target.unwrap_or(home)].exit.args().to_vec();
             let insts = &mut function.blocks[target.unwrap_or(home)].insts;
             let first_use = insts.iter().position(|inst| inst.args.iter().any(|arg| reads(arg, &step.results)));
-            let last_old = insts.iter().rposition(|inst| inst.args.iter().any(|arg| reads(arg, &old)));
-            let wanted = if tested.is_some() { insts.len() } else { last_old.map_or(0, |last| last + 1) };
-            // The bytes of one wide access stay together, and so do their folded carries.
-            let wanted = wanted
-                + insts[wanted..].iter().take_while(|inst| matches!(inst.op, Op::Load(_) | Op::Store(_))).count();
-            insts.insert(first_use.map_or(wanted, |first| first.min(wanted)), step);
+
+            // What the branch tests stays last, so that its flags can serve.
+            let is_tested = |inst: &&Inst| tested.is_none() && exit_args.iter().any(|arg| reads(arg, &inst.results));
+            let stays_last =
+                insts.last().filter(is_tested).is_some_and(|last| !last.args.iter().any(|arg| reads(arg, &old)));
+            insts.insert(first_use.unwrap_or(insts.len()).min(insts.len() - usize::from(stays_last)), step);
         }
     }
 }

@@ -47,7 +47,7 @@ impl Reducer<'_> {
     fn product(&mut self, function: &mut Function, block: BlockId, inst: &mut Inst) {
         let result = inst.results[0];
         if let Some(progression) = self.moving(function, result.into()).filter(|_| result.bits <= 32)
-            && let Some(counter) = self.counter(function, block, progression)
+            && let Some(counter) = self.counter(function, block, progression, 0)
         {
             *inst = Inst::copy(result, counter);
         }
@@ -72,25 +72,50 @@ impl Reducer<'_> {
                 Some(parts.to_vec())
             }
             // A pointer costs an addition in every round, which must save more than indexing costs.
-            _ if is_pointer || unscaled.is_some() && !self.shape.runs_every_round(block) => None,
-            _ => self.counter(function, block, progression).map(|pointer| vec![pointer]),
+            _ if is_pointer
+                || unscaled.is_some() && !self.shape.runs_every_round(block) && self.find(&progression).is_none() =>
+            {
+                None
+            }
+            // The 6502 reaches only forwards from a pointer, so that points to the start of the element.
+            _ => {
+                let stride = progression.fixed_step().filter(|_| target == Target::C64);
+                let field = stride.map_or(0, |stride| progression.start.constant.rem_euclid(stride));
+                self.counter(function, block, progression, field).map(|pointer| vec![pointer])
+            }
         };
         if let Some(parts) = parts {
             inst.args.splice(position.., parts);
         }
     }
 
-    /// A parameter that runs through the progression, plus a constant.
-    fn counter(&mut self, function: &mut Function, block: BlockId, progression: Progression) -> Option<Operand> {
-        let same = |(known, _): &(Progression, Value)| {
+    /// The parameter that keeps a fixed distance from a progression, with that distance.
+    fn find(&self, progression: &Progression) -> Option<(Value, i128)> {
+        let same = |(known, _): &&(Progression, Value)| {
             known.step == progression.step && known.start.terms == progression.start.terms
         };
-        if !self.counters.iter().any(same) && self.counters.len() < MAX_COUNTERS {
-            let first = progression.start.build(&mut function.build(self.shape.preheader));
-            self.counters.push((progression.clone(), self.shape.add_param(function, first)));
+        self.counters
+            .iter()
+            .find(same)
+            .map(|(known, counter)| (*counter, progression.start.constant - known.start.constant))
+    }
+
+    /// The progression as a parameter plus a constant. A new parameter stays `behind` by so much.
+    fn counter(
+        &mut self,
+        function: &mut Function,
+        block: BlockId,
+        progression: Progression,
+        behind: i128,
+    ) -> Option<Operand> {
+        if self.find(&progression).is_none() && self.counters.len() < MAX_COUNTERS {
+            let mut own = progression.clone();
+            own.start.constant -= behind;
+            let first = own.start.build(&mut function.build(self.shape.preheader));
+            self.counters.push((own, self.shape.add_param(function, first)));
         }
-        let (known, counter) = self.counters.iter().find(|counter| same(counter))?;
-        Some(function.build(block).add_int((*counter).into(), progression.start.constant - known.start.constant))
+        let (counter, distance) = self.find(&progression)?;
+        Some(function.build(block).add_int(counter.into(), distance))
     }
 
     /// A base and an index byte for the 6502.

@@ -58,7 +58,8 @@ const PANIC_STATUS: u8 = 101;
 
 #[cfg(target_os = "none")]
 pub mod platform {
-    use core::panic::PanicInfo;
+    use core::fmt::Arguments;
+    use core::panic::{PanicInfo, PanicMessage};
 
     use super::PANIC_STATUS;
     use crate::print::{print, write};
@@ -93,9 +94,22 @@ pub mod platform {
                 [place.line(), place.column()].into_iter().for_each(|number| write_number(number as u16));
             }
             write(b":\n");
-            print(format_args!("{}\n", info.message()));
+            print_message(&info.message());
+            write(b"\n");
         }
         petri_exit(PANIC_STATUS)
+    }
+
+    /// Formatting the message as an argument would make `core::fmt::write` recursive in every program, which doubles
+    /// its size on the C64.
+    fn print_message(message: &PanicMessage) {
+        if size_of::<PanicMessage>() == size_of::<&Arguments>() {
+            // SAFETY: a `PanicMessage` of this size is `core`'s wrapper of one `&Arguments`. The test programs that
+            // panic hold each toolchain to that.
+            print(**unsafe { &*core::ptr::from_ref(message).cast::<&Arguments>() });
+        } else {
+            print(format_args!("{message}"));
+        }
     }
 
     /// Writes `:number`. `Display` for `u32` would cost every C64 program a kilobyte.

@@ -1,0 +1,6 @@
+#include "kernel.h"
+
+int main(void) {
+    __asm__("sei");
+    return kernel(1);
+}

@@ -1,0 +1,90 @@
+//! The kernels in `benchmarks/`, measured from the first instruction of `kernel` to its return.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use petri_compiler::{Options, Target};
+use petri_machine::Machine;
+
+use crate::{boot, checkout};
+
+const MAX_STEPS: u64 = 100_000_000;
+/// What only starts the program, or only serves its panics.
+const OVERHEAD: &[&str] = &[
+    "_start",
+    "petri_main",
+    "petri_exit",
+    "petri_stack_overflow",
+    "petri_write",
+    "_interrupts",
+    "petri_guest",
+    "core::fmt",
+    "panic",
+    "_fail",
+    "constant",
+    "vtable",
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Measurement {
+    /// CPU cycles, without those spent waiting for the bus.
+    pub cycles: u64,
+    /// Code and tables.
+    pub bytes: u64,
+    pub result: u16,
+}
+
+/// The Rust source of each kernel. Its C twin is beside it.
+pub fn all() -> Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(checkout("benchmarks"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "rs"));
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn measure_rust(source: &std::path::Path, machine: Target) -> Result<Measurement> {
+    let program = petri_compiler::build(source, &Options { machine, ..Options::default() })?;
+    let kernel = program.items.iter().find(|item| item.name == "kernel").context("there is no `kernel`")?;
+    let file_end = program.items[0].address + program.prg.len() as u32;
+    let is_table = |item: &petri_compiler::Item| item.address + item.size <= file_end && !item.name.contains(' ');
+    let counted = program
+        .items
+        .iter()
+        .filter(|item| (item.is_code || is_table(item)) && !OVERHEAD.iter().any(|part| item.name.contains(part)));
+    run(boot(machine, &program.prg)?, machine, kernel.address, counted.map(|item| u64::from(item.size)).sum())
+}
+
+pub fn run(mut machine: Box<dyn Machine>, target: Target, kernel: u32, bytes: u64) -> Result<Measurement> {
+    let register = |machine: &dyn Machine, names: &[&str]| {
+        let found = machine
+            .registers()
+            .into_iter()
+            .find(|register| names.iter().any(|name| register.name.eq_ignore_ascii_case(name)));
+        found.map(|register| register.value).with_context(|| format!("there is no register {names:?}"))
+    };
+    let start = run_to(&mut *machine, kernel)?;
+    let stack = register(&*machine, &["a7", "sp", "s"])?;
+    let byte = |address: u32| machine.peek(address).unwrap_or(0);
+    let caller = match target {
+        Target::St => u32::from_be_bytes([0, 1, 2, 3].map(|offset| byte(stack + offset))),
+        Target::C64 => u32::from(u16::from_le_bytes([1, 2].map(|offset| byte((stack | 0x100) + offset)))) + 1,
+    };
+    let cycles = run_to(&mut *machine, caller)? - start;
+    let result = match target {
+        Target::St => register(&*machine, &["d0"])?,
+        Target::C64 => register(&*machine, &["a"])? | register(&*machine, &["x"])? << 8,
+    };
+    Ok(Measurement { cycles, bytes, result: result as u16 })
+}
+
+/// Returns the CPU's cycles on arrival.
+fn run_to(machine: &mut dyn Machine, address: u32) -> Result<u64> {
+    for _ in 0..MAX_STEPS {
+        if machine.pc() == address {
+            return Ok(machine.stats().cycles - machine.stats().stalled);
+        }
+        machine.step().map_err(|stop| anyhow!("the program stopped: {stop:?}"))?;
+    }
+    bail!("the program never got to ${address:x}")
+}

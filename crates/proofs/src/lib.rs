@@ -1,0 +1,121 @@
+//! Evidence about the compiler: its output, run on the machines, against the same source run natively.
+
+pub mod generator;
+pub mod kernels;
+pub mod random;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use petri_c64::C64;
+pub use petri_compiler::stages::Outcome;
+use petri_compiler::{Options, Target, stages};
+use petri_machine::{Machine, Stop};
+use petri_st::St;
+
+pub const MACHINES: [Target; 2] = [Target::St, Target::C64];
+const MAX_FRAMES: usize = 30_000;
+const PANIC_STATUS: u8 = 101;
+
+/// A path in the checkout.
+pub fn checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(Path::new("")).join(path)
+}
+
+/// What rustc is asked to do.
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    pub optimisation: &'static str,
+    pub overflow_checks: bool,
+}
+
+impl Level {
+    pub const COUNT: usize = 10;
+
+    /// Goes round all levels, with and without overflow checks.
+    pub fn nth(number: usize) -> Self {
+        Self { optimisation: ["3", "s", "1", "z", "2"][number % 5], overflow_checks: number % 2 == 1 }
+    }
+
+    /// Options with all of the compiler's checks on.
+    pub fn options(self, machine: Target) -> Options {
+        let (opt_level, overflow_checks) = (Some(self.optimisation.into()), Some(self.overflow_checks));
+        Options { machine, opt_level, overflow_checks, verify: true, ..Options::default() }
+    }
+}
+
+pub fn boot(machine: Target, program: &[u8]) -> Result<Box<dyn Machine>> {
+    Ok(match machine {
+        Target::St => Box::new(St::with_program(program, &petri_st::Options::default())?),
+        Target::C64 => Box::new(C64::new(Some(&petri_c64::Program::parse(program)?), &petri_c64::Options::default())?),
+    })
+}
+
+/// Runs a machine until its program exits.
+pub fn finish(mut machine: Box<dyn Machine>) -> Result<Outcome> {
+    let stop = (0..MAX_FRAMES).find_map(|_| machine.run_frame().err());
+    let output = machine.take_output();
+    match stop {
+        Some(Stop::Exit(status)) => Ok(Outcome { output, status }),
+        other => bail!("it did not exit ({other:?}), and printed:\n{}", String::from_utf8_lossy(&output)),
+    }
+}
+
+/// Runs a single-file guest on the host. A panic's message joins the output, in the form that the machines give it.
+pub fn run_natively(source: &Path, level: Level) -> Result<Outcome> {
+    let folder = tempfile::tempdir()?;
+    let executable = folder.path().join("native");
+    stages::native(source, &executable, &Options { opt_level: Some("0".into()), ..level.options(Target::St) })?;
+    let run = Command::new(&executable).env("RUST_BACKTRACE", "0").output()?;
+    let (mut output, status) = (run.stdout, run.status.code().context("the native program was killed")? as u8);
+    if status == PANIC_STATUS {
+        let message = String::from_utf8(run.stderr)?;
+        output.extend(
+            message
+                .find("panicked at")
+                .zip(message.find("note: run with"))
+                .map_or("", |(start, end)| &message[start..end])
+                .bytes(),
+        );
+    }
+    Ok(Outcome { output, status })
+}
+
+/// Checks that a guest does the same on a machine as `expected`, and in the IR interpreter too if `interpreted`.
+/// If not, the error names the first pass after which the interpreter goes wrong.
+pub fn check(source: &Path, options: &Options, expected: &Outcome, interpreted: bool) -> Result<()> {
+    let llvm = stages::front_end(source, options)?;
+    let actual = finish(boot(options.machine, &stages::compile(&llvm, options)?.prg)?);
+    let is_right_after =
+        |passes: &usize| stages::interpret(&llvm, options, *passes).is_ok_and(|outcome| outcome == *expected);
+    let ends = [0, stages::passes().len()];
+    if actual.as_ref().is_ok_and(|actual| actual == expected) && (!interpreted || ends.iter().all(is_right_after)) {
+        return Ok(());
+    }
+    let stages = ["reading LLVM's IR"].into_iter().chain(stages::passes());
+    let culprit = stages.enumerate().find(|(passes, _)| !is_right_after(passes));
+    let culprit = culprit.map_or("the back end".into(), |(passes, name)| format!("{name} (pass {passes})"));
+    let actual = actual.with_context(|| format!("it goes wrong in {culprit}"))?;
+    let show = |outcome: &Outcome| format!("{}status {}", String::from_utf8_lossy(&outcome.output), outcome.status);
+    ensure!(
+        actual == *expected,
+        "it goes wrong in {culprit}\n--- natively\n{}\n--- on the machine\n{}",
+        show(expected),
+        show(&actual)
+    );
+    bail!("the interpreter alone goes wrong, in {culprit}")
+}
+
+/// Checks a single-file guest on both machines, and describes each failure.
+pub fn compare_with_native(source: &Path, level: Level, interpreted: bool) -> Vec<String> {
+    let expected = match run_natively(source, level) {
+        Ok(expected) => expected,
+        Err(error) => return vec![format!("{}: {error:#}", source.display())],
+    };
+    let failure = |machine| {
+        let error = check(source, &level.options(machine), &expected, interpreted).err()?;
+        Some(format!("{} on the {machine} at {level:?}: {error:#}", source.display()))
+    };
+    MACHINES.into_iter().filter_map(failure).collect()
+}

@@ -1,0 +1,23 @@
+use std::fs;
+
+use petri_proofs::{Level, checkout, compare_with_native};
+use rayon::prelude::*;
+
+/// Each program gets one level, and the levels go round. `PETRI_ALL_LEVELS` gives each program all ten.
+#[test]
+fn programs_do_the_same_natively_in_the_interpreter_and_on_both_machines() {
+    let entries = fs::read_dir(checkout("tests/programs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut programs: Vec<_> =
+        entries.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect();
+    programs.sort();
+    assert!(programs.len() >= 60);
+    let levels = if std::env::var_os("PETRI_ALL_LEVELS").is_some() { Level::COUNT } else { 1 };
+    let runs: Vec<_> = programs
+        .iter()
+        .enumerate()
+        .flat_map(|(first, path)| (first..first + levels).map(move |level| (path, level)))
+        .collect();
+    let failures: Vec<_> =
+        runs.par_iter().flat_map(|&(path, level)| compare_with_native(path, Level::nth(level), true)).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
