@@ -5,6 +5,28 @@ SYS_TOKEN = $9e
 
         .word basic_cold_start, basic_warm_start
 
+; Copies a block of memory, from its top down. The two ends are the addresses after the last bytes.
+        .org $a3bf
+move_block:
+        ldy #0
+@next:  lda MOVE_SOURCE
+        cmp MOVE_SOURCE_END
+        lda MOVE_SOURCE+1
+        sbc MOVE_SOURCE_END+1
+        bcs @done
+        ldx #MOVE_SOURCE_END
+        jsr @lower
+        ldx #MOVE_TARGET_END
+        jsr @lower
+        lda (MOVE_SOURCE_END),y
+        sta (MOVE_TARGET_END),y
+        jmp @next
+@lower: lda 0,x
+        bne @low
+        dec 1,x
+@low:   dec 0,x
+@done:  rts
+
         .org $a437
 basic_error:
         jmp idle
@@ -20,6 +42,10 @@ basic_main_loop:
 
         .org $a533
 relink_lines:
+        rts
+
+        .org $a644
+new_program:
         rts
 
         .org $a659
@@ -146,6 +172,14 @@ print_number:
         bne @digit
         rts
 
+; BASIC's own ways to the KERNAL.
+        .org $e10c
+        jmp CHROUT
+        .org $e112
+        jmp CHRIN
+        .org $e124
+        jmp GETIN
+
 ; The loader starts a program when the CPU first comes here, and the program has ended when it comes here again.
         .org $e147
 idle:   jmp idle
@@ -154,13 +188,23 @@ idle:   jmp idle
 basic_warm_start:
         jmp idle
 
+        .org $e386
+        jmp idle
+
         .org $e394
 basic_cold_start:
         jsr init_basic_vectors
         jmp idle
 
+        .org $e39d
+        jmp idle
+
         .org $e3bf
 init_basic_memory:
+        rts
+
+        .org $e422
+print_banner:
         rts
 
         .org $e447

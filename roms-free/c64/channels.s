@@ -7,6 +7,16 @@ FILE_NOT_OPEN = 3
 DEVICE_NOT_PRESENT = 5
 NOT_OUTPUT_FILE = 7
 
+; The serial bus's pause of about a millisecond, which programs borrow. It keeps X.
+        .org $eeb3
+wait_a_millisecond:
+        txa
+        ldx #184
+@wait:  dex
+        bne @wait
+        tax
+        rts
+
         .org $f13e
 get_character:
         lda INPUT_DEVICE

@@ -7,8 +7,11 @@
 ; Zero page
 PORT_DIRECTION = $00
 PORT = $01
-SYS_ADDRESS = $14           ; these four are BASIC's, and used only by the routines in its place
+SYS_ADDRESS = $14           ; up to PROGRAM_POINTER these are BASIC's, and only its stand-ins use them
 TEXT_POINTER = $22
+MOVE_TARGET_END = $58
+MOVE_SOURCE_END = $5a
+MOVE_SOURCE = $5f
 NUMBER = $62                ; high byte first
 PROGRAM_POINTER = $7a
 STATUS = $90

@@ -341,6 +341,12 @@ insert: jsr point_at_colour
         dey
         bpl @push
 
+        .org $e87c
+        jmp cursor_down
+
+        .org $e891
+        jmp new_line
+
         .org $e8da
 colour_codes:
         .byte $90, $05, $1c, $9f, $9c, $1e, $1f, $9e, $81, $95, $96, $97, $98, $99, $9a, $9b

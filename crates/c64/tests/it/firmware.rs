@@ -48,6 +48,14 @@ fn basics_routines_print_numbers_and_text() {
 }
 
 #[test]
+fn basics_block_move_copies_across_pages() {
+    let set = |pointer: u8, value: &str| format!("lda #<{value}\nsta {pointer}\nlda #>{value}\nsta {pointer}+1\n");
+    let pointers = set(0x5f, "text") + &set(0x5a, "text+4") + &set(0x58, "$2002");
+    let show = "ldx #0\nshow: lda $1ffe,x\nsta $d7fe\ninx\ncpx #4\nbne show\nrts";
+    assert_eq!(output_of(&format!("{pointers}jsr $a3bf\n{show}\n.org $c0fd\ntext: .byte \"MOVE\"")), b"MOVE");
+}
+
+#[test]
 fn getin_gives_each_key_once_in_petscii() {
     let mut c64 = start("wait: jsr $ffe4\nbeq wait\nsta $d7fe\njmp wait");
     let keys = [Key::Char('a'), Key::Char('A'), Key::Char('"'), Key::Up, Key::Function(2), Key::Escape, Key::Char(' ')];
