@@ -48,7 +48,8 @@ impl<W: Word> Sum<W> {
     #[inline(always)]
     pub fn of(a: W, b: W, c: W) -> Self {
         let odd = a ^ b;
-        Self { ones: odd ^ c, twos: a & b | odd & c }
+        // Two or more: `a`, unless both others differ from it.
+        Self { ones: odd ^ c, twos: a ^ (odd & (a ^ c)) }
     }
 
     /// Each cell with those to its left and right, given the words on either side.

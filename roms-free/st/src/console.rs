@@ -4,7 +4,7 @@
 
 use petri_guest::st::font;
 
-use crate::cpu::{At, Shared};
+use crate::cpu::{At, Volatile};
 use crate::host::{self, protocol};
 use crate::keyboard;
 use crate::system::LOGICAL_SCREEN;
@@ -31,18 +31,18 @@ enum Expecting {
     Paper,
 }
 
-static EXPECTING: Shared<Expecting> = Shared::new(Expecting::Text);
-static COLUMN: Shared<u8> = Shared::new(0);
-static ROW: Shared<u8> = Shared::new(0);
-static SAVED_PLACE: Shared<(u8, u8)> = Shared::new((0, 0));
+static EXPECTING: Volatile<Expecting> = Volatile::new(Expecting::Text);
+static COLUMN: Volatile<u8> = Volatile::new(0);
+static ROW: Volatile<u8> = Volatile::new(0);
+static SAVED_PLACE: Volatile<(u8, u8)> = Volatile::new((0, 0));
 /// Eight pixels of each colour.
-static INK: Shared<u8> = Shared::new(0xFF);
-static PAPER: Shared<u8> = Shared::new(0);
-static REVERSED: Shared<bool> = Shared::new(false);
-static WRAPS: Shared<bool> = Shared::new(true);
-pub static CURSOR_ENABLED: Shared<bool> = Shared::new(true);
+static INK: Volatile<u8> = Volatile::new(0xFF);
+static PAPER: Volatile<u8> = Volatile::new(0);
+static REVERSED: Volatile<bool> = Volatile::new(false);
+static WRAPS: Volatile<bool> = Volatile::new(true);
+pub static CURSOR_ENABLED: Volatile<bool> = Volatile::new(true);
 /// A byte on its way to the host, which takes only addresses.
-static OUTGOING: Shared<u8> = Shared::new(0);
+static OUTGOING: Volatile<u8> = Volatile::new(0);
 
 /// Prints bytes, on the screen and on the host.
 pub fn write(address: u32, count: u32) {

@@ -1,7 +1,8 @@
 //! Memory and the CPU's state, for code that always runs in supervisor mode.
 
-use core::cell::UnsafeCell;
 use core::marker::PhantomData;
+
+pub use petri_guest::__private::Volatile;
 
 unsafe extern "C" {
     /// Calls a program's routine.
@@ -46,37 +47,6 @@ impl<T: Copy> At<T> {
 
     pub fn update(self, change: impl FnOnce(T) -> T) {
         self.set(change(self.get()));
-    }
-}
-
-/// A variable of the firmware that interrupts or programs see too. Each access copies it.
-#[repr(transparent)]
-pub struct Shared<T>(UnsafeCell<T>);
-
-// There is one CPU, and no reference to the value is ever made.
-unsafe impl<T> Sync for Shared<T> {}
-
-impl<T: Copy> Shared<T> {
-    pub const fn new(value: T) -> Self {
-        Self(UnsafeCell::new(value))
-    }
-
-    pub fn address(&self) -> u32 {
-        self.0.get() as u32
-    }
-
-    pub fn get(&self) -> T {
-        unsafe { self.0.get().read_volatile() }
-    }
-
-    pub fn set(&self, value: T) {
-        unsafe { self.0.get().write_volatile(value) }
-    }
-
-    pub fn replace(&self, value: T) -> T {
-        let old = self.get();
-        self.set(value);
-        old
     }
 }
 

@@ -1,6 +1,6 @@
 //! Bytes from the keyboard processor, gathered into packets and handed to the vectors that `Kbdvbase` gives.
 
-use crate::cpu::{Shared, address_of, call_routine, do_nothing};
+use crate::cpu::{Volatile, address_of, call_routine, do_nothing};
 use crate::hardware::{Acia, mfp};
 use crate::keyboard;
 
@@ -19,40 +19,40 @@ const PACKET_LENGTHS: [u8; 10] = [8, 6, 3, 3, 3, 3, 7, 3, 2, 2];
 /// In the order that TOS documents.
 #[repr(C)]
 pub struct Vectors {
-    midi: Shared<u32>,
-    keyboard_error: Shared<u32>,
-    midi_error: Shared<u32>,
-    status: Shared<u32>,
-    pub mouse: Shared<u32>,
-    clock: Shared<u32>,
-    joystick: Shared<u32>,
-    midi_system: Shared<u32>,
-    keyboard_system: Shared<u32>,
+    midi: Volatile<u32>,
+    keyboard_error: Volatile<u32>,
+    midi_error: Volatile<u32>,
+    status: Volatile<u32>,
+    pub mouse: Volatile<u32>,
+    clock: Volatile<u32>,
+    joystick: Volatile<u32>,
+    midi_system: Volatile<u32>,
+    keyboard_system: Volatile<u32>,
     /// How much of a packet has come; 0 between packets.
-    received: Shared<u8>,
+    received: Volatile<u8>,
 }
 
 pub static VECTORS: Vectors = Vectors {
-    midi: Shared::new(0),
-    keyboard_error: Shared::new(0),
-    midi_error: Shared::new(0),
-    status: Shared::new(0),
-    mouse: Shared::new(0),
-    clock: Shared::new(0),
-    joystick: Shared::new(0),
-    midi_system: Shared::new(0),
-    keyboard_system: Shared::new(0),
-    received: Shared::new(0),
+    midi: Volatile::new(0),
+    keyboard_error: Volatile::new(0),
+    midi_error: Volatile::new(0),
+    status: Volatile::new(0),
+    mouse: Volatile::new(0),
+    clock: Volatile::new(0),
+    joystick: Volatile::new(0),
+    midi_system: Volatile::new(0),
+    keyboard_system: Volatile::new(0),
+    received: Volatile::new(0),
 };
 
 /// Programs may read a packet by words.
 #[repr(align(2))]
-struct Packet([Shared<u8>; 8]);
+struct Packet([Volatile<u8>; 8]);
 
-static HEADER: Shared<u8> = Shared::new(0);
-static PACKET: Packet = Packet([const { Shared::new(0) }; _]);
+static HEADER: Volatile<u8> = Volatile::new(0);
+static PACKET: Packet = Packet([const { Volatile::new(0) }; _]);
 /// The last header, then both joysticks.
-static JOYSTICKS: Packet = Packet([const { Shared::new(0) }; _]);
+static JOYSTICKS: Packet = Packet([const { Volatile::new(0) }; _]);
 
 pub fn start() {
     let Vectors { midi, keyboard_error, midi_error, status, mouse, clock, joystick, .. } = &VECTORS;

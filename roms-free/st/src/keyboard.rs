@@ -1,6 +1,6 @@
 //! From scan codes to characters: the shift keys, the US layout, key repeat and the type-ahead buffer.
 
-use crate::cpu::{At, Shared, sleep_until};
+use crate::cpu::{At, Volatile, sleep_until};
 use crate::system::CONSOLE_OPTIONS;
 
 const RIGHT_SHIFT: u8 = 1;
@@ -42,32 +42,32 @@ static LAYOUTS: [Layout; 3] =
     [layout(PLAIN, CURSOR, false), layout(SHIFTED, b"78\0-4\x006+\x002\x000\x7F", false), layout(PLAIN, CURSOR, true)];
 
 /// The addresses of the layouts in use: plain, shifted and with Caps Lock.
-pub static TABLES: [Shared<u32>; 3] = [const { Shared::new(0) }; 3];
+pub static TABLES: [Volatile<u32>; 3] = [const { Volatile::new(0) }; 3];
 #[unsafe(no_mangle)]
-pub static SHIFT_KEYS: Shared<u8> = Shared::new(0);
+pub static SHIFT_KEYS: Volatile<u8> = Volatile::new(0);
 /// The delay before a key repeats and between repeats, in fiftieths of a second.
-pub static REPEAT_RATE: [Shared<u8>; 2] = [Shared::new(25), Shared::new(3)];
-static HELD_KEY: Shared<u8> = Shared::new(0);
-static TICKS_TO_REPEAT: Shared<u8> = Shared::new(0);
+pub static REPEAT_RATE: [Volatile<u8>; 2] = [Volatile::new(25), Volatile::new(3)];
+static HELD_KEY: Volatile<u8> = Volatile::new(0);
+static TICKS_TO_REPEAT: Volatile<u8> = Volatile::new(0);
 
 /// The record that `Iorec` gives. `head` is the byte offset of the key last taken, and `tail` of the key last added.
 #[repr(C)]
 pub struct Record {
-    buffer: Shared<u32>,
+    buffer: Volatile<u32>,
     bytes: u16,
-    head: Shared<u16>,
-    tail: Shared<u16>,
+    head: Volatile<u16>,
+    tail: Volatile<u16>,
     water_marks: [u16; 2],
 }
 
 pub static RECORD: Record = Record {
-    buffer: Shared::new(0),
+    buffer: Volatile::new(0),
     bytes: BUFFER_KEYS as u16 * KEY_BYTES,
-    head: Shared::new(0),
-    tail: Shared::new(0),
+    head: Volatile::new(0),
+    tail: Volatile::new(0),
     water_marks: [0; 2],
 };
-static BUFFER: [Shared<u32>; BUFFER_KEYS] = [const { Shared::new(0) }; _];
+static BUFFER: [Volatile<u32>; BUFFER_KEYS] = [const { Volatile::new(0) }; _];
 
 pub fn start() {
     RECORD.buffer.set(BUFFER[0].address());

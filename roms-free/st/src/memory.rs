@@ -1,7 +1,7 @@
 //! The memory that `Malloc` hands out. At first the program owns all of it.
 
 use crate::call::{BAD_BLOCK, CANNOT_GROW};
-use crate::cpu::Shared;
+use crate::cpu::Volatile;
 use crate::system::{PROGRAM_MEMORY, SCREEN};
 
 /// More blocks than TOS manages.
@@ -14,8 +14,8 @@ struct Block {
 }
 
 /// The blocks in use, by address. The screen is the last.
-static BLOCKS: [Shared<Block>; BLOCK_LIMIT] = [const { Shared::new(Block { start: 0, end: 0 }) }; _];
-static COUNT: Shared<usize> = Shared::new(2);
+static BLOCKS: [Volatile<Block>; BLOCK_LIMIT] = [const { Volatile::new(Block { start: 0, end: 0 }) }; _];
+static COUNT: Volatile<usize> = Volatile::new(2);
 
 pub fn start() {
     BLOCKS[0].set(Block { start: PROGRAM_MEMORY, end: SCREEN });
@@ -69,6 +69,6 @@ fn gaps() -> impl Iterator<Item = Block> {
     let mut free_from = PROGRAM_MEMORY;
     BLOCKS[..COUNT.get()]
         .iter()
-        .map(Shared::get)
+        .map(Volatile::get)
         .map(move |block| Block { start: core::mem::replace(&mut free_from, block.end), end: block.start })
 }

@@ -1,7 +1,7 @@
 //! GEMDOS handles: the standard ones, the character devices, and the host's files.
 
 use crate::call::{BAD_HANDLE, TRUE};
-use crate::cpu::{At, Shared};
+use crate::cpu::{At, Volatile};
 use crate::host::protocol::{FIRST_FILE_HANDLE, gemdos};
 use crate::{console, host, keyboard, system};
 
@@ -22,8 +22,8 @@ const INTERRUPTED: u16 = -32i16 as u16;
 
 const DEFAULTS: [Handle; FIRST_FILE_HANDLE as usize] = [CONSOLE, CONSOLE, SERIAL_PORT, PRINTER, CONSOLE, CONSOLE];
 /// Where `Fforce` has sent each standard handle.
-static REDIRECTED: [Shared<Option<Handle>>; DEFAULTS.len()] = [const { Shared::new(None) }; _];
-static ONE_BYTE: Shared<u8> = Shared::new(0);
+static REDIRECTED: [Volatile<Option<Handle>>; DEFAULTS.len()] = [const { Volatile::new(None) }; _];
+static ONE_BYTE: Volatile<u8> = Volatile::new(0);
 
 /// The handle of a device, if a path is its name. TOS gives it as a word, so that it does not look like an error.
 pub fn open_device(path: u32) -> Option<i32> {

@@ -1,6 +1,6 @@
 //! Vectors, system variables, the vertical blank and the system timer.
 
-use crate::cpu::{At, Shared, address_of, call_routine, do_nothing, sleep_until};
+use crate::cpu::{At, Volatile, address_of, call_routine, do_nothing, sleep_until};
 use crate::hardware::{self, mfp, sound};
 use crate::host::{self, protocol};
 use crate::{call, keyboard};
@@ -37,9 +37,9 @@ const TIMER_C_DATA: u8 = 192;
 
 /// The program's basepage.
 #[unsafe(no_mangle)]
-pub static RUNNING_PROGRAM: Shared<u32> = Shared::new(0);
+pub static RUNNING_PROGRAM: Volatile<u32> = Volatile::new(0);
 #[unsafe(no_mangle)]
-static TICKS_TO_SYSTEM_TIMER: Shared<u8> = Shared::new(4);
+static TICKS_TO_SYSTEM_TIMER: Volatile<u8> = Volatile::new(4);
 
 unsafe extern "C" {
     fn _start();

@@ -1,7 +1,7 @@
 //! Trap 14. `Supexec` is in `entry.s`.
 
 use crate::call::{self, Call, TRUE};
-use crate::cpu::{At, Shared};
+use crate::cpu::{At, Volatile};
 use crate::hardware::{self, Acia, mfp, sound};
 use crate::{console, host, ikbd, keyboard, system};
 
@@ -37,7 +37,7 @@ const BLITMODE: u16 = 64;
 const KEYBOARD_RECORD: u16 = 1;
 const WRITE_REGISTER: u8 = 0x80;
 
-static SEED: Shared<u32> = Shared::new(0);
+static SEED: Volatile<u32> = Volatile::new(0);
 
 #[unsafe(no_mangle)]
 extern "C" fn xbios(call: Call) -> u32 {

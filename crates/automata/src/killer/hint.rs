@@ -6,17 +6,19 @@
 //! goes on improving it.
 
 use super::board::KNIGHT_MOVES;
-use super::{Game, Outcome, SIDE, Square};
+use super::{Game, Outcome, Rule, SIDE, Square};
 use crate::random::Random;
 
 /// The search counts its effort instead of time, so that the same play always gets the same hints. A unit is about a
 /// hundred cycles.
-const EFFORT: u32 = 85_000;
+const EFFORT: u32 = 100_000;
 const TRY_EFFORT: u32 = 50;
 const JUMP_EFFORT: u32 = 9;
 const CELL_EFFORT: u32 = 6;
 const SURVEY_EFFORT: u32 = 80;
+/// Growth is quicker under the rule that is known when the game is compiled.
 const GROWTH_EFFORT: u32 = 160;
+const OTHER_GROWTH_EFFORT: u32 = 420;
 
 /// How far a try looks ahead: in moves, and in turns after the first kill.
 const LONGEST_LINE: usize = 200;
@@ -180,7 +182,7 @@ impl Position {
             }
         } else {
             self.turns = self.turns.saturating_add((self.game.chain > 0 || self.turns > 0).into());
-            *effort += GROWTH_EFFORT;
+            *effort += if self.game.rule == Rule::KILLER { GROWTH_EFFORT } else { OTHER_GROWTH_EFFORT };
             self.game.grow();
             if self.game.outcome.is_none() {
                 self.survey(effort);

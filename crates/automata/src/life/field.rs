@@ -26,30 +26,34 @@ fn indices(rows: &Rows) -> Range<usize> {
     rows.start.into()..rows.end.into()
 }
 
-struct Column<W, const ROWS: usize> {
-    words: [W; ROWS],
-    /// The words outside these rows are empty.
-    occupied: Rows,
+struct Generation<W, const STRIPS: usize, const ROWS: usize> {
+    words: [[W; ROWS]; STRIPS],
+    /// A strip's words outside these rows are empty.
+    occupied: [Rows; STRIPS],
 }
 
-impl<W: Word, const ROWS: usize> Column<W, ROWS> {
-    const EMPTY: Self = Self { words: [W::EMPTY; ROWS], occupied: NO_ROWS };
+impl<W: Word, const STRIPS: usize, const ROWS: usize> Generation<W, STRIPS, ROWS> {
+    const EMPTY: Self = Self { words: [[W::EMPTY; ROWS]; STRIPS], occupied: [NO_ROWS; STRIPS] };
 
     fn clear(&mut self) {
-        self.words[indices(&self.occupied)].fill(W::EMPTY);
-        self.occupied = NO_ROWS;
+        self.words.iter_mut().zip(&mut self.occupied).for_each(|(words, occupied)| clear(words, occupied));
     }
+}
 
-    /// Notes which of some rows are occupied, given that no others are.
-    fn trim(&mut self, mut rows: Rows) {
-        while !rows.is_empty() && self.words[usize::from(rows.start)] == W::EMPTY {
-            rows.start += 1;
-        }
-        while !rows.is_empty() && self.words[usize::from(rows.end - 1)] == W::EMPTY {
-            rows.end -= 1;
-        }
-        self.occupied = rows;
+fn clear<W: Word>(words: &mut [W], occupied: &mut Rows) {
+    words[indices(occupied)].fill(W::EMPTY);
+    *occupied = NO_ROWS;
+}
+
+/// Some rows, less the empty ones at either end.
+fn trimmed<W: Word>(words: &[W], mut rows: Rows) -> Rows {
+    while !rows.is_empty() && words[usize::from(rows.start)] == W::EMPTY {
+        rows.start += 1;
     }
+    while !rows.is_empty() && words[usize::from(rows.end - 1)] == W::EMPTY {
+        rows.end -= 1;
+    }
+    rows
 }
 
 /// The part of a strip that may have changed in the last step.
@@ -65,7 +69,7 @@ pub struct Strip<'a, W> {
 /// A field of up to `STRIPS - 2` words by `ROWS - 2` rows. The rest is the ring.
 pub struct Field<W, const STRIPS: usize, const ROWS: usize> {
     /// This generation and the one before, in either order.
-    generations: [[Column<W, ROWS>; STRIPS]; 2],
+    generations: [Generation<W, STRIPS, ROWS>; 2],
     flipped: bool,
     size: Size,
 }
@@ -74,7 +78,7 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
     pub const fn new(size: Size) -> Self {
         const { assert!(ROWS <= u8::MAX as usize) };
         assert!(Size { width: (STRIPS - 2) * W::CELLS, height: ROWS - 2 }.holds(size));
-        Self { generations: [const { [Column::EMPTY; STRIPS] }; 2], flipped: false, size }
+        Self { generations: [Generation::EMPTY; 2], flipped: false, size }
     }
 
     pub fn size(&self) -> Size {
@@ -82,28 +86,28 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
     }
 
     pub fn get(&self, x: usize, y: usize) -> bool {
-        self.now()[1 + x / W::CELLS].words[1 + y] & Self::bit(x) != W::EMPTY
+        self.now().words[1 + x / W::CELLS][1 + y] & Self::bit(x) != W::EMPTY
     }
 
     /// A row, eight cells at a time.
     pub fn row_bytes(&self, y: usize) -> impl Iterator<Item = u8> {
-        let words = self.now()[1..=self.strip_count()].iter().map(move |column| column.words[1 + y].into());
+        let words = self.now().words[1..=self.strip_count()].iter().map(move |words| words[1 + y].into());
         words.flat_map(|word: u32| (0..size_of::<W>()).rev().map(move |byte| (word >> (8 * byte)) as u8))
     }
 
     /// Places outside the field are ignored.
     pub fn set(&mut self, x: usize, y: usize, alive: bool) {
         if x < self.size.width && y < self.size.height {
-            let column = &mut self.both().0[1 + x / W::CELLS];
-            let word = &mut column.words[1 + y];
+            let (now, strip) = (self.both().0, 1 + x / W::CELLS);
+            let word = &mut now.words[strip][1 + y];
             *word = if alive { *word | Self::bit(x) } else { *word & !Self::bit(x) };
-            column.occupied = union(&column.occupied, &(y as u8 + 1..y as u8 + 2));
+            now.occupied[strip] = union(&now.occupied[strip], &(y as u8 + 1..y as u8 + 2));
         }
     }
 
     pub fn clear(&mut self) {
         self.flipped = !self.flipped;
-        self.both().0.iter_mut().for_each(Column::clear);
+        self.both().0.clear();
     }
 
     /// Changes the size, which the field must be able to hold. The cells keep their places around the centre.
@@ -112,8 +116,8 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
         self.size = size;
         self.clear();
         for strip in 1..=strips {
-            for row in indices(&self.before()[strip].occupied) {
-                let (mut word, mut x) = (self.before()[strip].words[row], (strip - 1) * W::CELLS + size.width / 2);
+            for row in indices(&self.before().occupied[strip]) {
+                let (mut word, mut x) = (self.before().words[strip][row], (strip - 1) * W::CELLS + size.width / 2);
                 let y = (row - 1 + size.height / 2).wrapping_sub(old.height / 2);
                 while word != W::EMPTY {
                     if word & Self::bit(0) != W::EMPTY {
@@ -128,7 +132,7 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
 
     /// Takes the field to have been empty before, for drawing it on an empty screen.
     pub fn forget(&mut self) {
-        self.both().1.iter_mut().for_each(Column::clear);
+        self.both().1.clear();
     }
 
     /// Brings three squares in eight to life.
@@ -137,9 +141,9 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
         self.clear();
         for strip in 1..=self.strip_count() {
             let (rows, inside) = (1..self.size.height as u8 + 1, self.inside(strip));
-            let column = &mut self.both().0[strip];
-            column.words[indices(&rows)].fill_with(|| word() & (word() | word()) & inside);
-            column.occupied = rows;
+            let now = self.both().0;
+            now.words[strip][indices(&rows)].fill_with(|| word() & (word() | word()) & inside);
+            now.occupied[strip] = rows;
         }
     }
 
@@ -156,63 +160,65 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
     }
 
     pub fn population(&self) -> u16 {
-        let count = |column: &Column<W, ROWS>| -> u16 {
-            column.words[indices(&column.occupied)].iter().map(|&word| u16::from(adder::population(word))).sum()
+        let count = |(words, rows): (&[W; ROWS], &Rows)| -> u16 {
+            words[indices(rows)].iter().map(|&word| u16::from(adder::population(word))).sum()
         };
-        self.now()[1..=self.strip_count()].iter().map(count).sum()
+        self.now().words.iter().zip(&self.now().occupied).take(1 + self.strip_count()).map(count).sum()
     }
 
     /// The parts of the strips that have life in them, now or before the last step, clearing or scattering.
     pub fn strips(&self) -> impl Iterator<Item = Strip<'_, W>> {
+        let (before, now) = (self.before(), self.now());
         (1..self.strip_count() + 1).filter_map(|strip| {
-            let (before, now) = (&self.before()[strip], &self.now()[strip]);
-            let rows = indices(&union(&before.occupied, &now.occupied));
+            let rows = indices(&union(&before.occupied[strip], &now.occupied[strip]));
             (!rows.is_empty()).then(|| Strip {
                 x: (strip - 1) * W::CELLS,
                 y: rows.start - 1,
-                before: &before.words[rows.clone()],
-                now: &now.words[rows],
+                before: &before.words[strip][rows.clone()],
+                now: &now.words[strip][rows],
             })
         })
     }
 
     pub fn step(&mut self, rule: Rule) {
         self.flipped = !self.flipped;
-        for strip in 1..self.strip_count() + 1 {
-            let (last_row, inside) = (self.size.height as u8, self.inside(strip));
-            let (next, old) = self.both();
-            let (next, Some(old)) = (&mut next[strip], old[strip - 1..].first_chunk::<3>()) else { break };
-            let near = old.iter().fold(NO_ROWS, |near, column| union(&near, &column.occupied));
+        let (strips, last_row) = (self.strip_count(), self.size.height as u8);
+        let last_inside = self.inside(strips);
+        let (next, old) = self.both();
+        let threes = old.words.array_windows().zip(old.occupied.array_windows());
+        let targets = next.words[1..=strips].iter_mut().zip(&mut next.occupied[1..]);
+        for ((old, [left, centre, right]), (words, occupied)) in threes.zip(targets) {
+            let near = union(&union(left, centre), right);
             if near.is_empty() {
-                next.clear();
+                clear(words, occupied);
                 continue;
             }
             let rows = (near.start - 1).max(1)..near.end.min(last_row) + 1;
-            if next.occupied.start < rows.start || next.occupied.end > rows.end {
-                next.clear();
+            if occupied.start < rows.start || occupied.end > rows.end {
+                clear(words, occupied);
             }
             if rule == Rule::CONWAY {
-                step_strip(old, next, &rows, conway);
+                step_strip(old, words, &rows, conway);
             } else {
-                step_strip(old, next, &rows, |block, cells| block.apply(cells, rule.born, rule.survives));
+                step_strip(old, words, &rows, |block, cells| block.apply(cells, rule.born, rule.survives));
             }
-            if inside != !W::EMPTY {
-                next.words[indices(&rows)].iter_mut().for_each(|word| *word = *word & inside);
-            }
-            next.trim(rows);
+            *occupied = trimmed(words, rows);
+        }
+        if last_inside != !W::EMPTY {
+            next.words[strips].iter_mut().take(last_row as usize + 1).for_each(|word| *word = *word & last_inside);
         }
     }
 
-    fn now(&self) -> &[Column<W, ROWS>; STRIPS] {
+    fn now(&self) -> &Generation<W, STRIPS, ROWS> {
         if self.flipped { &self.generations[1] } else { &self.generations[0] }
     }
 
-    fn before(&self) -> &[Column<W, ROWS>; STRIPS] {
+    fn before(&self) -> &Generation<W, STRIPS, ROWS> {
         if self.flipped { &self.generations[0] } else { &self.generations[1] }
     }
 
     /// This generation, then the one before.
-    fn both(&mut self) -> (&mut [Column<W, ROWS>; STRIPS], &mut [Column<W, ROWS>; STRIPS]) {
+    fn both(&mut self) -> (&mut Generation<W, STRIPS, ROWS>, &mut Generation<W, STRIPS, ROWS>) {
         let [first, second] = &mut self.generations;
         if self.flipped { (second, first) } else { (first, second) }
     }
@@ -234,18 +240,18 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
 /// Fills some rows of `next` from the middle one of three strips.
 #[inline(never)]
 fn step_strip<W: Word, const ROWS: usize>(
-    [left, centre, right]: &[Column<W, ROWS>; 3],
-    next: &mut Column<W, ROWS>,
+    old: &[[W; ROWS]; 3],
+    next: &mut [W; ROWS],
     rows: &Rows,
     rule: impl Fn(Block<W>, W) -> W,
 ) {
-    // Saying that the ring is left out spares a check of each index.
-    let rows = usize::from(rows.start).clamp(1, ROWS - 1)..usize::from(rows.end).min(ROWS - 1);
-    let sum = |row: usize| Sum::across(left.words[row], centre.words[row], right.words[row]);
-    let (mut above, mut level) = (sum(rows.start - 1), sum(rows.start));
-    for row in rows {
-        let below = sum(row + 1);
-        next.words[row] = rule(Block::of(above, level, below), centre.words[row]);
+    // The strips follow each other in memory, so a window from a word of the first reaches its row in all three.
+    let sum = |row: &[W]| Sum::across(row[0], row[ROWS], row[2 * ROWS]);
+    let old = &old.as_flattened()[usize::from(rows.start) - 1..];
+    let (mut above, mut level) = (sum(old), sum(&old[1..]));
+    for (next, row) in next[indices(rows)].iter_mut().zip(old[1..].windows(2 * ROWS + 2)) {
+        let below = sum(&row[1..]);
+        *next = rule(Block::of(above, level, below), row[ROWS]);
         (above, level) = (level, below);
     }
 }

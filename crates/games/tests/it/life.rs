@@ -107,15 +107,15 @@ fn the_joystick_draws_a_line_while_its_button_is_held() {
 }
 
 #[test]
-fn a_soup_of_320_by_192_keeps_to_its_budget_on_the_st() {
+fn a_soup_of_320_by_192_runs_at_5_generations_a_second_on_the_st() {
     let cycles = cycles_per_generation(St, &["--view", "pixels"], 20);
     println!("Life, ST: {cycles} cycles a generation");
-    assert!(cycles <= 1_900_000);
+    assert!(cycles <= 8_021_247 / 5);
 }
 
 #[test]
-fn a_soup_of_40_by_24_keeps_to_its_budget_on_the_c64() {
+fn a_soup_of_40_by_24_runs_at_15_generations_a_second_on_the_c64() {
     let cycles = cycles_per_generation(C64, &[], 20);
     println!("Life, C64: {cycles} cycles a generation");
-    assert!(cycles <= 70_000);
+    assert!(cycles <= 985_248 / 15);
 }

@@ -1,5 +1,7 @@
 //! The game as both machines play it.
 
+use core::ops::ControlFlow;
+
 use petri_automata::life::{Rule, Settings, Size, View};
 use petri_automata::random::{ClassicRandom, Random};
 use petri_automata::{Word as _, life};
@@ -44,15 +46,9 @@ impl Life {
         self.generation = self.generation.saturating_add(1);
     }
 
-    /// Counting the pixel view's cells takes a quarter as long as a step, so it is not done after each while it runs.
+    /// Counting the cells takes a good part of a step, so a running game does it only as often as one can read it.
     pub fn is_worth_counting(&self) -> bool {
-        self.view == View::Text || !self.is_running || self.generation.is_multiple_of(16)
-    }
-
-    /// Stops too, as what comes next is drawing.
-    pub fn clear(&mut self) {
-        self.field.clear();
-        (self.generation, self.is_running) = (0, false);
+        !self.is_running || self.generation.is_multiple_of(if self.view == View::Text { 4 } else { 16 })
     }
 
     pub fn scatter(&mut self) {
@@ -87,7 +83,28 @@ impl Life {
         });
     }
 
-    pub fn switch_view(&mut self) {
+    /// Does the part of a command that is the same on both machines.
+    pub fn obey(&mut self, command: Command) -> ControlFlow<()> {
+        match command {
+            Command::RunOrPause => self.is_running = !self.is_running,
+            Command::Step => {
+                self.is_running = false;
+                self.step();
+            }
+            // It stops too, as what comes next is drawing.
+            Command::Clear => {
+                self.field.clear();
+                (self.generation, self.is_running) = (0, false);
+            }
+            Command::Random => self.scatter(),
+            Command::View => self.switch_view(),
+            Command::Quit => return ControlFlow::Break(()),
+            Command::Stock | Command::Rule | Command::Help => {}
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn switch_view(&mut self) {
         self.view = if self.view == View::Text { View::Pixels } else { View::Text };
         self.field.resize(VIEWS.size(self.view));
     }

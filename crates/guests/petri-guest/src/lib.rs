@@ -36,10 +36,11 @@ pub use interrupts::{Shared, critical_section};
 pub use patchable::Patchable;
 pub use start::exit;
 
-/// What the macros expand to.
+/// What the macros expand to, and what the ST's firmware borrows.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::assembly::to_array;
     pub use crate::print::print;
     pub use crate::start::{Status, platform::*};
+    pub use crate::volatile::Volatile;
 }

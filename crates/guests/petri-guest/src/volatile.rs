@@ -15,6 +15,10 @@ impl<T: Copy> Volatile<T> {
         Self(UnsafeCell::new(value))
     }
 
+    pub fn address(&self) -> u32 {
+        self.0.get() as u32
+    }
+
     pub fn get(&self) -> T {
         // SAFETY: the cell is valid and has no references.
         unsafe { self.0.get().read_volatile() }

@@ -147,25 +147,18 @@ impl Terminal {
     }
 
     fn obey(&mut self, life: &mut Life, command: Command) -> ControlFlow<()> {
+        life.obey(command)?;
         match command {
-            Command::RunOrPause => life.is_running = !life.is_running,
-            Command::Step => {
-                life.is_running = false;
-                life.step();
-            }
-            Command::Clear => life.clear(),
-            Command::Random => life.scatter(),
             Command::Stock => {
                 self.on_page(life, pages::choose_stock).into_iter().for_each(|stock| life.place_stock(stock))
             }
             Command::Rule => life.rule = self.on_page(life, pages::edit_rule),
             Command::View => {
-                life.switch_view();
                 self.cursor = None;
                 self.redraw(life);
             }
             Command::Help => self.on_page(life, pages::show_help),
-            Command::Quit => return ControlFlow::Break(()),
+            _ => {}
         }
         self.show_changes(life);
         ControlFlow::Continue(())

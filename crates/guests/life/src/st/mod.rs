@@ -131,24 +131,15 @@ impl Terminal {
     }
 
     fn obey(&mut self, life: &mut Life, command: Command) -> ControlFlow<()> {
+        life.obey(command)?;
         match command {
-            Command::RunOrPause => life.is_running = !life.is_running,
-            Command::Step => {
-                life.is_running = false;
-                life.step();
-            }
-            Command::Clear => life.clear(),
-            Command::Random => life.scatter(),
             Command::Stock => {
                 dialogs::choose_stock(&mut self.screen).into_iter().for_each(|stock| life.place_stock(stock))
             }
             Command::Rule => life.rule = dialogs::edit_rule(&mut self.screen, life.rule),
-            Command::View => {
-                life.switch_view();
-                self.redraw(life);
-            }
+            Command::View => self.redraw(life),
             Command::Help => dialogs::show_help(&mut self.screen),
-            Command::Quit => return ControlFlow::Break(()),
+            _ => {}
         }
         self.show_changes(life);
         ControlFlow::Continue(())
