@@ -11,10 +11,10 @@ use crate::random::Random;
 
 /// The search counts its effort instead of time, so that the same play always gets the same hints. A unit is about a
 /// hundred cycles.
-const EFFORT: u32 = 100_000;
+const EFFORT: u32 = 110_000;
 const TRY_EFFORT: u32 = 50;
-const JUMP_EFFORT: u32 = 9;
-const CELL_EFFORT: u32 = 6;
+const JUMP_EFFORT: u32 = 15;
+const CELL_EFFORT: u32 = 9;
 const SURVEY_EFFORT: u32 = 80;
 /// Growth is quicker under the rule that is known when the game is compiled.
 const GROWTH_EFFORT: u32 = 160;
@@ -129,6 +129,16 @@ const STRIDE: usize = SIDE as usize + 2;
 /// The farthest that a knight's move goes in it.
 const REACH: usize = 2 * STRIDE + 1;
 const PLACES: usize = STRIDE * SIDE as usize + 2 * REACH;
+/// Where each knight's move lands among the places around a square.
+const OFFSETS: [u8; 8] = {
+    let (mut offsets, mut index) = ([0; 8], 0);
+    while index < offsets.len() {
+        let (x, y) = KNIGHT_MOVES[index];
+        offsets[index] = (REACH as i8 + y * STRIDE as i8 + x) as u8;
+        index += 1;
+    }
+    offsets
+};
 const IS_CELL: u8 = 0x80;
 
 /// A game, with what the choice of a move needs at hand.
@@ -162,7 +172,7 @@ impl Position {
             *population += 1;
             let around = around(places, cell);
             around[REACH] |= IS_CELL;
-            KNIGHT_MOVES.iter().for_each(|&step| around[offset(step)] += 1);
+            OFFSETS.iter().for_each(|&offset| around[usize::from(offset)] += 1);
         });
         *effort += SURVEY_EFFORT + CELL_EFFORT * u32::from(*population);
     }
@@ -173,7 +183,7 @@ impl Position {
         let around = around(&mut self.places, to);
         if around[REACH] & IS_CELL != 0 {
             around[REACH] &= !IS_CELL;
-            KNIGHT_MOVES.iter().for_each(|&step| around[offset(step)] -= 1);
+            OFFSETS.iter().for_each(|&offset| around[usize::from(offset)] -= 1);
             self.game.cells.remove(to);
             self.game.chain += 1;
             self.population -= 1;
@@ -195,8 +205,8 @@ impl Position {
         let around = around(&mut self.places, from);
         let mut noise = random.word();
         let mut best = (u8::MAX, (0, 0));
-        for step in KNIGHT_MOVES {
-            if let Some(onward) = around[offset(step)].checked_sub(IS_CELL) {
+        for (&offset, &step) in OFFSETS.iter().zip(&KNIGHT_MOVES) {
+            if let Some(onward) = around[usize::from(offset)].checked_sub(IS_CELL) {
                 // A dead end is the last resort.
                 let rank = if onward == 0 { 20 } else { 2 * onward } + (noise as u8 & 3);
                 if rank < best.0 {
@@ -216,8 +226,4 @@ impl Position {
 /// The places within a knight's reach of a square, which is at index `REACH`.
 fn around(places: &mut [u8; PLACES], square: Square) -> &mut [u8] {
     &mut places[usize::from(square.row as u16 * STRIDE as u16 + square.column as u16)..][..2 * REACH + 1]
-}
-
-const fn offset((x, y): (i8, i8)) -> usize {
-    (REACH as isize + y as isize * STRIDE as isize + x as isize) as usize
 }
