@@ -1,21 +1,48 @@
-# make test | lint | images | conformance | conformance-full | bench | dist
+# make test | lint | images | conformance | conformance-full | bench | dist | install-check
 
 CARGO ?= cargo
 IMAGES = $(CARGO) run -q -p petri-images --
+GUESTS = --manifest-path crates/guests/Cargo.toml
+BINARIES = petri st-killer c64-line st-life c64-life
+ARCHIVE = petri-$(shell rustc --print host-tuple)
 
-.PHONY: test lint images conformance conformance-full bench rust-src
+.PHONY: test lint images conformance conformance-full conformance-compiler bench bench-code dist install-check rust-src
 
+# The scenarios run twice: on the committed images, and on fresh builds of their source.
 test: rust-src
 	$(CARGO) test --workspace
-	$(CARGO) test --manifest-path crates/guests/Cargo.toml -p petri-runtime --release
+	$(CARGO) test $(GUESTS) -p petri-runtime --release
+	$(IMAGES) --out target/fresh
+	PETRI_IMAGES="$(abspath target/fresh)" $(CARGO) test --workspace --test it the_projects_own_scenarios
+
+lint: rust-src
+	mk/lint.sh
 
 images: rust-src
 	$(IMAGES)
 
+conformance conformance-full bench: rust-src
+conformance-full: conformance-compiler
+bench: bench-code
+
+conformance-compiler: rust-src
+	PETRI_ALL_LEVELS=1 $(CARGO) test -p petri-proofs --test it programs::programs
+	$(CARGO) run -p petri-proofs --bin random-programs -- --count 5000
+
+bench-code: rust-src
+	$(CARGO) run -q -p petri-proofs --bin bench-code
+
+dist:
+	$(CARGO) build --release --locked -p petri
+	rm -rf target/dist && mkdir -p target/dist/$(ARCHIVE)
+	cp -R $(addprefix target/release/,$(BINARIES)) README.md LICENSE-* docs target/dist/$(ARCHIVE)
+	tar -C target/dist -czf target/dist/$(ARCHIVE).tar.gz $(ARCHIVE)
+
+install-check: rust-src
+	mk/install-check.sh
+
 # The compiler builds `core` for the machines from its source.
 rust-src:
 	@mk/rust-src.sh
-
-conformance conformance-full bench: rust-src
 
 include $(wildcard mk/*.mk)

@@ -22,6 +22,7 @@ mod target;
 use std::ops::Range;
 use std::path::Path;
 
+pub use driver::new_project;
 pub use error::{Error, Item};
 pub use target::Target;
 

@@ -9,7 +9,7 @@ use petri_harness::{ErrorKind, Result};
 
 use crate::games::Game;
 use crate::options::{Hardware, RunOptions, WINDOW_KEYS};
-use crate::source::Build;
+use crate::source::{Build, New};
 use crate::target::{ProgramFile, Target};
 use crate::terminal::{print, print_verdict};
 use crate::test::Test;
@@ -45,6 +45,9 @@ pub enum Petri {
         #[command(flatten)]
         options: RunOptions,
     },
+    /// Start a Cargo package with a small game and a golden test
+    #[command(after_help = "Examples:\n  petri new hello --machine c64\n  cd hello && cargo run")]
+    New(New),
     /// Compile Rust to a program for a machine
     #[command(after_help = "Examples:
   petri build hello.rs --machine c64 -o hello.prg
@@ -98,6 +101,7 @@ impl Petri {
                 let start = || target.start(&options.hardware, options.headless || options.is_scripted());
                 run::run(start, &options, NO_END_FRAMES)?
             }
+            Self::New(new) => new.execute().map(|()| 0)?,
             Self::Build(build) => build.execute().map(|()| 0)?,
             Self::Test(test) => test.execute()?,
             Self::Compare { expected, actual, diff } => compare(&expected, &actual, diff.as_deref())?,

@@ -1,4 +1,4 @@
-//! Rust source: `petri build`, and a SOURCE given where a PROGRAM is wanted.
+//! Rust source: `petri new`, `petri build`, and a SOURCE given where a PROGRAM is wanted.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -36,6 +36,28 @@ pub struct Build {
     /// What to write
     #[arg(long, value_name = "FORM", default_value = "prg")]
     emit: Form,
+}
+
+#[derive(Args, Debug)]
+pub struct New {
+    /// The folder to make
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The machine that the game is for
+    #[arg(long, ignore_case = true)]
+    machine: MachineName,
+}
+
+impl New {
+    pub fn execute(&self) -> Result<()> {
+        petri_compiler::new_project(&self.folder, self.machine.into())
+            .map_err(|error| ErrorKind::Input.because(error))?;
+        eprintln!(
+            "Made {}. In it, `cargo run` plays the game and `petri test` checks its frames.",
+            self.folder.display()
+        );
+        Ok(())
+    }
 }
 
 impl From<MachineName> for Target {

@@ -4,12 +4,14 @@ mod embedded;
 mod file;
 mod package;
 mod process;
+mod project;
 mod sysroot;
 
 use std::path::Path;
 
 pub use file::native;
 pub use package::cargo;
+pub use project::new_project;
 
 use crate::error::At;
 use crate::{Error, Options};

@@ -30,15 +30,26 @@ pub fn new_project(folder: &Path, machine: Target) -> Result<(), Error> {
     let name = package_name(&std::path::absolute(folder).at(folder)?.file_name().unwrap_or_default().to_string_lossy());
     let fill = |text: &str| text.replace("{name}", &name).replace("{machine}", &machine.to_string());
     let (manifest, readme) = (fill(MANIFEST), fill(README));
-    unpack(&[("Cargo.toml", manifest.as_bytes()), ("README.md", readme.as_bytes()), (".gitignore", b"/target\n")], folder)?;
+    unpack(
+        &[("Cargo.toml", manifest.as_bytes()), ("README.md", readme.as_bytes()), (".gitignore", b"/target\n")],
+        folder,
+    )?;
     unpack(if machine == Target::St { template!("st") } else { template!("c64") }, folder)?;
     unpack(GUEST, &folder.join("petri-guest"))
 }
 
 /// The nearest name that Cargo takes.
 fn package_name(folder: &str) -> String {
-    const TAKEN: &[&str] = &["petri-guest", "petri_guest", "build", "deps", "examples", "incremental", "core", "std", "alloc"];
-    let words: Vec<&str> = folder.split(|character: char| !character.is_ascii_alphanumeric() && character != '_').filter(|word| !word.is_empty()).collect();
+    const TAKEN: &[&str] =
+        &["petri-guest", "petri_guest", "build", "deps", "examples", "incremental", "core", "std", "alloc"];
+    let words: Vec<&str> = folder
+        .split(|character: char| !character.is_ascii_alphanumeric() && character != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
     let name = words.join("-").to_ascii_lowercase();
-    if name.starts_with(|first: char| first.is_ascii_alphabetic()) && !TAKEN.contains(&&*name) { name } else { format!("game-{name}").trim_end_matches('-').into() }
+    if name.starts_with(|first: char| first.is_ascii_alphabetic()) && !TAKEN.contains(&&*name) {
+        name
+    } else {
+        format!("game-{name}").trim_end_matches('-').into()
+    }
 }

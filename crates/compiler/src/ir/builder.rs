@@ -119,7 +119,11 @@ impl<'a> Builder<'a> {
 
     pub fn call(&mut self, callee: Operand, args: &[Operand], results: &[u8]) -> Vec<Operand> {
         let signature = Signature { params: args.iter().map(|arg| arg.bits()).collect(), results: results.to_vec() };
-        self.many(Op::Call { signature: Box::new(signature), callee_limbs: 1 }, [&[callee], args].concat(), results)
+        self.many(
+            Op::Call { signature: Box::new(signature), callee_limbs: 1, vtable_slot: None },
+            [&[callee], args].concat(),
+            results,
+        )
     }
 
     pub fn call_symbol(&mut self, callee: Symbol, pointer_bits: u8, args: &[Operand], results: &[u8]) -> Vec<Operand> {

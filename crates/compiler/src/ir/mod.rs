@@ -101,6 +101,8 @@ pub enum Op {
     Call {
         signature: Box<Signature>,
         callee_limbs: u8,
+        /// The offset from another pointer at which the callee was loaded, as a method is from its vtable.
+        vtable_slot: Option<u16>,
     },
     /// `black_box`: may read and write any memory, and lets its arguments escape.
     Barrier,

@@ -13,8 +13,16 @@ use crate::runtime::Runtime;
 pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<'a>) -> Result<Function> {
     let mut function = Function::default();
     function.add_block(Block::default());
-    let mut body =
-        Body { function, block: 0, locals: HashMap::new(), labels: HashMap::new(), phis: HashMap::new(), depth: 0 };
+    let mut body = Body {
+        function,
+        block: 0,
+        locals: HashMap::new(),
+        labels: HashMap::new(),
+        phis: HashMap::new(),
+        offsets: HashMap::new(),
+        methods: HashMap::new(),
+        depth: 0,
+    };
     let unnamed_entry = body.header(reader, header)?.to_string();
     let mut started = false;
     while tokens.peek() != Token::End {
@@ -52,6 +60,9 @@ struct Body<'a> {
     labels: HashMap<String, BlockId>,
     /// The arguments for each edge, by its two ends.
     phis: HashMap<(BlockId, BlockId), Vec<Operand>>,
+    /// The locals that are a fixed distance past another pointer, and those that were loaded from such a place.
+    offsets: HashMap<&'a str, u16>,
+    methods: HashMap<&'a str, u16>,
     /// How many constant expressions enclose the place being read.
     depth: usize,
 }
@@ -216,9 +227,27 @@ impl<'a> Body<'a> {
             }
             ("phi", Some(name)) => self.phi(reader, name, tokens),
             (opcode, _) => {
+                name.into_iter().for_each(|name| self.note_method(name, opcode, tokens.clone().line()));
                 let scalars = self.instruction(reader, opcode, tokens)?;
                 name.map_or(Ok(()), |name| self.define(name, scalars))
             }
+        }
+    }
+
+    /// Follows what may be the lookup of a method in a vtable.
+    fn note_method(&mut self, name: &'a str, opcode: &str, line: Tokens<'a>) {
+        match (opcode, line.0) {
+            ("getelementptr", [.., Token::Word("i8"), _, _, Token::Local(_), _, _, Token::Word(offset)]) => {
+                self.offsets.extend(offset.parse().ok().map(|offset| (name, offset)));
+            }
+            ("load", _) => {
+                let address = line
+                    .0
+                    .iter()
+                    .find_map(|token| if let Token::Local(address) = token { self.offsets.get(address) } else { None });
+                self.methods.extend(address.map(|&offset| (name, offset)));
+            }
+            _ => {}
         }
     }
 
@@ -445,9 +474,15 @@ impl<'a> Body<'a> {
             let scalars = self.with(reader, |b, runtime| intrinsics::expand(b, runtime, name, &args, bits, compact));
             return scalars.ok_or_else(|| format!("the LLVM intrinsic `{name}`"));
         }
+        let method = if let Token::Local(name) = tokens.peek() { self.methods.get(name).copied() } else { None };
         let callee = self.value(reader, tokens, &reader.types.pointer())?[0];
         let args: Vec<_> = self.arguments(reader, tokens)?.into_iter().flat_map(|arg| arg.scalars).collect();
-        Ok(self.function.build(self.block).call(callee, &args, &result.containers()?))
+        let mut b = self.function.build(self.block);
+        let results = b.call(callee, &args, &result.containers()?);
+        if let Some(Inst { op: Op::Call { vtable_slot, .. }, .. }) = b.insts.last_mut() {
+            *vtable_slot = method;
+        }
+        Ok(results)
     }
 
     fn arguments(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Vec<Argument>> {

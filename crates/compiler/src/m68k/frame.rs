@@ -2,7 +2,7 @@
 //! return address and incoming arguments.
 
 use super::{SPARE, is_scratch};
-use crate::codegen::{BitSet, Code, Inst, Location, Op};
+use crate::codegen::{Arg, BitSet, Code, Inst, Location, Op};
 use crate::ir::Slot;
 
 pub struct Frame {
@@ -20,8 +20,11 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(code: &Code, slots: &[Slot], guarded: bool) -> Self {
-        let defined: Vec<Location> =
-            code.insts().filter(|inst| inst.op != Op::Entry).flat_map(Inst::definitions).map(|reg| reg.at).collect();
+        let args = code.insts().flat_map(|inst| inst.sources.iter().chain(&inst.targets));
+        let advanced =
+            args.filter(|arg| arg.memory().is_some_and(|memory| memory.advance != 0)).flat_map(Arg::address_regs);
+        let defined = code.insts().filter(|inst| inst.op != Op::Entry).flat_map(Inst::definitions);
+        let defined: Vec<Location> = defined.chain(advanced).map(|reg| reg.at).collect();
         let mentioned = || code.insts().flat_map(Inst::uses).map(|reg| reg.at).chain(defined.iter().copied());
         let bytes = |number: fn(Location) -> Option<u16>| {
             mentioned().filter_map(number).max().map_or(0, |last| 4 * u32::from(last) + 4)

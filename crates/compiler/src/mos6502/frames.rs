@@ -147,7 +147,7 @@ fn put_on_stack(function: &mut Function, [stack, limit, overflow]: [Symbol; 3]) 
     }
 
     let call = Inst {
-        op: Op::Call { signature: Box::<Signature>::default(), callee_limbs: 2 },
+        op: Op::Call { signature: Box::<Signature>::default(), callee_limbs: 2, vtable_slot: None },
         args: limbs(overflow),
         results: Vec::new(),
     };

@@ -1,4 +1,5 @@
-//! Who can call whom. An indirect call may reach any function of its signature whose address is taken.
+//! Who can call whom. An indirect call may reach any function of its signature whose address is taken, but a
+//! trait object's method only if the call looks at that method's place in the vtable.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -23,11 +24,18 @@ impl Whole {
             (_, Some(callee)) => {
                 Vec::from_iter(Some(callee).filter(|callee| self.module.functions.contains_key(callee)))
             }
-            (Op::Call { signature, .. }, None) => self
+            (Op::Call { signature, vtable_slot, .. }, None) => self
                 .address_taken
                 .iter()
                 .copied()
-                .filter(|callee| self.module.functions[callee].signature == **signature)
+                .filter(|callee| {
+                    self.module.functions[callee].signature == **signature
+                        && self
+                            .methods
+                            .get(callee)
+                            .zip(*vtable_slot)
+                            .is_none_or(|(slots, slot)| slots.contains(&slot.into()))
+                })
                 .collect(),
             _ => Vec::new(),
         }

@@ -31,6 +31,8 @@ pub struct Whole {
     /// The functions that assembly blocks name.
     pub named_in_assembly: Vec<Symbol>,
     pub address_taken: Vec<Symbol>,
+    /// The functions whose address is only in vtables, with its offsets there.
+    methods: HashMap<Symbol, Vec<u32>>,
     pub calls: CallGraph,
     /// The assembly routines that a back end calls by itself.
     pub extra_roots: Vec<&'static str>,

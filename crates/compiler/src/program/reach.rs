@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use petri_assembler::{Instruction, M68000, Mos6502, Name, Source, parse};
 
 use super::{CallGraph, STACK_OVERFLOW, START, Whole};
-use crate::ir::{Module, Op, Symbol, verify};
+use crate::ir::{Module, Op, Relocation, Static, Symbol, verify};
 use crate::passes::{Context, Pass, split_edges};
 use crate::{Error, Options, Target};
 
@@ -38,6 +38,7 @@ pub fn lower(module: Module, options: &Options, passes: &[(&str, Pass)]) -> Resu
         assembly,
         named_in_assembly,
         address_taken,
+        methods: HashMap::new(),
         calls,
         extra_roots: vec![STACK_OVERFLOW],
         labels,
@@ -131,8 +132,17 @@ impl Whole {
     }
 
     fn find_address_taken(&mut self) {
-        let mut taken: HashSet<Symbol> =
-            self.statics().flat_map(|(_, data)| &data.relocations).map(|relocation| relocation.target).collect();
+        let (mut taken, mut methods) = (HashSet::new(), HashMap::<Symbol, Vec<u32>>::new());
+        for (symbol, data) in self.statics() {
+            let is_vtable = self.is_vtable(symbol, data);
+            for pointer in &data.relocations {
+                if is_vtable {
+                    methods.entry(pointer.target).or_default().push(pointer.at);
+                } else {
+                    taken.insert(pointer.target);
+                }
+            }
+        }
         for block in self.functions().flat_map(|(_, function)| &function.blocks) {
             let passed = block.insts.iter().flat_map(|inst| match inst.op {
                 Op::Call { callee_limbs, .. } if inst.direct_callee().is_some() => &inst.args[callee_limbs.into()..],
@@ -140,7 +150,27 @@ impl Whole {
             });
             taken.extend(passed.chain(block.exit.operands()).filter_map(|operand| operand.symbol()));
         }
-        self.address_taken =
-            self.functions().map(|(symbol, _)| symbol).filter(|symbol| taken.contains(symbol)).collect();
+        let is_taken = |symbol: &Symbol| taken.contains(symbol) || methods.contains_key(symbol);
+        self.address_taken = self.functions().map(|(symbol, _)| symbol).filter(is_taken).collect();
+        methods.retain(|method, _| !taken.contains(method));
+        self.methods = methods;
+    }
+
+    /// rustc names the vtables of a crate's own code. Those in `core` are nameless constants, which hold a size and an
+    /// alignment in their second and third words, and otherwise only functions.
+    fn is_vtable(&self, symbol: Symbol, data: &Static) -> bool {
+        let (name, word) = (self.module.symbols.name(symbol), u32::from(self.target.pointer_bits() / 8));
+        let is_entry = |pointer: &Relocation| {
+            !(1..3 * word).contains(&pointer.at) && !self.module.statics.contains_key(&pointer.target)
+        };
+        let filled = data.relocations.iter().filter(|pointer| pointer.at > 0).count() as u32;
+        name.starts_with("vtable.")
+            || name.starts_with("anon.")
+                && data.relocations.iter().all(is_entry)
+                && data.size == (3 + filled) * word
+                && data
+                    .bytes
+                    .get(2 * word as usize..3 * word as usize)
+                    .is_some_and(|align| align.iter().map(|byte| byte.count_ones()).sum::<u32>() == 1)
     }
 }

@@ -1,19 +1,27 @@
 //! Shifts by a variable count, and counts of bits.
 
-use crate::IS_6502;
+use core::hint::black_box;
 
-/// Whole bytes or longs first, since those are only moves. A count of the whole width leaves nothing.
+/// Whole bytes first, since those are only moves. A count of the whole width leaves nothing.
 macro_rules! shifts {
     ($($name:ident $type:ty, $shift:ident;)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $name(mut value: $type, mut count: u8) -> $type {
-            const STRIDES: &[u8] = if IS_6502 { &[8] } else { &[32, 8] };
-            for &stride in STRIDES {
-                while u32::from(stride) < <$type>::BITS && count >= stride {
-                    (value, count) = (value.$shift(stride.into()), count - stride);
-                }
+        extern "C" fn $name(mut value: $type, count: u8) -> $type {
+            // The barriers keep LLVM from seeing that all this is one shift, which would call this routine.
+            macro_rules! stride {
+                ($bits:literal) => {
+                    if $bits <= <$type>::BITS && count & $bits != 0 {
+                        value = value.$shift($bits);
+                        black_box(());
+                    }
+                };
             }
-            (0..count).fold(value, |value, _| value.$shift(1))
+            stride!(128);
+            stride!(64);
+            stride!(32);
+            stride!(16);
+            stride!(8);
+            (0..count % 8).fold(value, |value, _| value.$shift(1))
         }
     )*};
 }

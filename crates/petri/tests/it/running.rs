@@ -67,7 +67,7 @@ fn every_command_has_help_with_examples_and_a_version() {
         env!("CARGO_BIN_EXE_c64-life"),
     ];
     for (flag, text) in [("--help", "Examples:"), ("--version", env!("CARGO_PKG_VERSION"))] {
-        for command in ["", "run", "build", "test", "compare", "disasm", "debug", "completions"] {
+        for command in ["", "run", "new", "build", "test", "compare", "disasm", "debug", "completions"] {
             project.petri(&format!("{command} {flag}")).gives(0, &[text]);
         }
         for launcher in launchers {

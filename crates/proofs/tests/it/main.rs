@@ -1,1 +1,6 @@
+mod budgets;
+mod crates;
+mod errors;
+mod guests;
 mod programs;
+mod reader;

@@ -21,3 +21,10 @@ fn programs_do_the_same_natively_in_the_interpreter_and_on_both_machines() {
         runs.par_iter().flat_map(|&(path, level)| compare_with_native(path, Level::nth(level), true)).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
+
+#[test]
+fn random_programs_do_the_same_natively_and_on_both_machines() {
+    let report = petri_proofs::random::run(0..48);
+    assert!(report.failures.is_empty(), "{}", report.failures.join("\n\n"));
+    assert_eq!(report.agreed, [48; 2]);
+}

@@ -3,9 +3,22 @@
 /// Makes a function the program's `main`. It returns the exit status as a `u8`, or nothing for 0.
 ///
 /// This also provides the panic handler, which prints the message and its place, and exits with 101.
+///
+/// On the host, `entry!(main)` runs the function natively, which suits a program that only computes and prints.
+/// `entry!(main, machine = st)` or `c64` starts the package on that machine instead, so that `cargo run` plays it.
 #[macro_export]
 macro_rules! entry {
     ($main:path) => {
+        $crate::entry!(@both $main, $crate::__private::run(|| $crate::__private::Status::status($main())));
+    };
+    ($main:path, machine = $machine:ident) => {
+        $crate::entry!(@both $main, {
+            // This counts as a use, without linking code that needs the machine.
+            const _: () = { let _ = $main; };
+            $crate::__private::launch(env!("CARGO_MANIFEST_DIR"), stringify!($machine))
+        });
+    };
+    (@both $main:path, $on_host:expr) => {
         #[cfg(target_os = "none")]
         const _: () = {
             $crate::assembly!($crate::__private::START);
@@ -25,7 +38,7 @@ macro_rules! entry {
         const _: () = {
             #[unsafe(export_name = "main")]
             extern "C" fn host_main() -> i32 {
-                $crate::__private::run(|| $crate::__private::Status::status($main()))
+                $on_host
             }
         };
     };
@@ -145,7 +158,14 @@ pub mod platform {
         std::process::exit(status.into())
     }
 
-    pub fn run(main: fn() -> u8) -> ! {
+    pub fn launch(package: &str, machine: &str) -> ! {
+let mut petri = std::process::Command::new("petri");
+petri.args(["run", package, "--machine", machine]).args(std::env::args_os().skip(1));
+let status = petri.status().inspect_err(|error| eprintln!("cannot start `petri`: {error}. Is it on the PATH?"));
+petri_exit(status.ok().and_then(|status| status.code()).unwrap_or(2) as u8)
+}
+
+pub fn run(main: fn() -> u8) -> ! {
         petri_exit(std::panic::catch_unwind(main).unwrap_or(super::PANIC_STATUS))
     }
 }

@@ -1,0 +1,111 @@
+//! What guests do only on the machines.
+
+use petri_compiler::{Error, Options, Program, Target};
+use petri_machine::{Executable, Segment};
+use petri_proofs::{MACHINES, boot, checkout, finish, run_natively};
+
+pub fn build_file(source: &str, machine: Target) -> Result<Program, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("guest.rs");
+    std::fs::write(&path, source).unwrap();
+    petri_compiler::build(&path, &Options { machine, verify: true, ..Options::default() })
+}
+
+pub fn build(items: &str, machine: Target) -> Result<Program, Error> {
+    build_file(
+        &format!(
+            "#![no_std]\n#![no_main]\n#![allow(warnings)]\nuse core::hint::black_box;\npetri_guest::entry!(main);\n{items}"
+        ),
+        machine,
+    )
+}
+
+fn run(items: &str, machine: Target) -> (String, u8) {
+    let outcome = finish(boot(machine, &build(items, machine).unwrap().prg).unwrap()).unwrap();
+    (String::from_utf8(outcome.output).unwrap(), outcome.status)
+}
+
+#[test]
+fn endless_recursion_is_reported_as_a_stack_overflow() {
+    for (machine, frame) in MACHINES.into_iter().flat_map(|machine| [0, 40, 9000].map(|frame| (machine, frame))) {
+        let source = format!(
+            "fn down(n: u16) -> u16 {{
+                let local = black_box([n as u8; {frame}]);
+                if black_box(true) {{ black_box(down(n.wrapping_add(1))) + black_box(&local).len() as u16 }} else {{ 0 }}
+            }}
+            fn main() -> u8 {{ down(0) as u8 }}"
+        );
+        assert_eq!(run(&source, machine), ("stack overflow\n".into(), 3), "{machine}, {frame}");
+    }
+}
+
+#[test]
+fn a_full_heap_is_a_panic() {
+    for machine in MACHINES {
+        let (output, status) = run(
+            "extern crate alloc; fn main() { loop { core::mem::forget(black_box(alloc::vec::Vec::<u8>::with_capacity(5000))) } }",
+            machine,
+        );
+        assert!(output.contains("memory allocation of 5000 bytes failed") && status == 101, "{output}");
+    }
+}
+
+/// Both sides are inside `work` nearly all the time, with its frame, its recursion and the runtime's division.
+#[test]
+fn an_interrupt_handler_can_call_what_it_interrupts() {
+    let shared = "
+        static ROUNDS: petri_guest::Shared<u8> = petri_guest::Shared::new(0);
+        #[inline(never)]
+        fn work(x: u16, depth: u8) -> u16 {
+            let parts = black_box([x / black_box(7), x % black_box(7)]);
+            let again: fn(u16, u8) -> u16 = black_box(work);
+            assert!(depth == 0 || again(x ^ 99, depth - 1) == x ^ 99);
+            parts[0] * 7 + parts[1]
+        }
+        fn handler() { assert!(work(54321, 1) == 54321); ROUNDS.update(|rounds| rounds + 1); }
+        fn main() -> u8 { let _keep = install(); let mut x = 0; while ROUNDS.get() < 40 { assert!(work(x, 2) == x); x += 1; } 5 }";
+    let st = "fn install() { petri_guest::st::on_frame(Some(handler)) }";
+    let c64 = "fn install() -> petri_guest::c64::Screen { let mut screen = petri_guest::c64::Screen::open(); screen.on_frame(Some(handler)); screen }";
+    for (machine, install) in MACHINES.into_iter().zip([st, c64]) {
+        assert_eq!(run(&format!("{shared}{install}"), machine), (String::new(), 5), "{machine}");
+    }
+}
+
+/// GEMDOS promises only an even address, so the file is relocated here to one that is no multiple of 4.
+#[test]
+fn statics_are_aligned_wherever_gemdos_loads_the_program() {
+    const ADDRESS: u32 = 0x1_0236;
+    let source = checkout("tests/programs/alignment.rs");
+    let file = petri_compiler::build(&source, &Options::default()).unwrap().prg;
+    let long = |bytes: &[u8], at: usize| u32::from_be_bytes(bytes[at..at + 4].try_into().unwrap());
+    let (image, table) = file[28..].split_at((long(&file, 2) + long(&file, 6)) as usize);
+    let (mut bytes, mut at) = (image.to_vec(), long(table, 0) as usize);
+    for step in [0].into_iter().chain(table[4..table.len() - 1].iter().map(|&step| usize::from(step))) {
+        at += if step == 1 { 254 } else { step };
+        if step != 1 {
+            let moved = long(&bytes, at).wrapping_add(ADDRESS);
+            bytes[at..at + 4].copy_from_slice(&moved.to_be_bytes());
+        }
+    }
+    let program =
+        Executable { entry: ADDRESS, segments: vec![Segment { address: ADDRESS, bytes, zeroed: long(&file, 10) }] };
+    let machine = petri_st::St::with_executable(&program, &petri_st::Options::default()).unwrap();
+    assert_eq!(finish(Box::new(machine)).unwrap(), run_natively(&source, petri_proofs::Level::nth(0)).unwrap());
+}
+
+#[test]
+fn the_tutorials_programs_build_and_run() {
+    let page = std::fs::read_to_string(checkout("docs/writing-guests.md")).unwrap();
+    let programs: Vec<&str> = page.split("```rust\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert!(programs.len() >= 4);
+    for program in programs {
+        let is_for = |machine: &Target| {
+            MACHINES.iter().all(|other| other == machine || !program.contains(&format!("petri_guest::{other}")))
+        };
+        for machine in MACHINES.into_iter().filter(is_for) {
+            let mut computer = boot(machine, &build_file(program, machine).unwrap().prg).unwrap();
+            let stop = (0..100).find_map(|_| computer.run_frame().err());
+            assert!(matches!(stop, None | Some(petri_machine::Stop::Exit(0))), "{stop:?} in\n{program}");
+        }
+    }
+}
