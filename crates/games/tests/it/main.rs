@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod hardware;
 mod high_scores;
 mod killer;
 mod life;
