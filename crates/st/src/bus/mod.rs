@@ -335,6 +335,11 @@ impl cpu::Bus for Bus {
     }
 
     #[inline(always)]
+    fn is_plain(&self, address: u32) -> bool {
+        address.wrapping_sub(USER_RAM) < self.plain_ram.saturating_sub(8)
+    }
+
+    #[inline(always)]
     fn idle(&mut self, cycles: u32) {
         self.clock += Cycle::from(cycles);
     }

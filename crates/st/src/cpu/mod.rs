@@ -3,9 +3,11 @@
 //! The crate runs instructions and says when each access happens. This module adds the idle cycles that end an
 //! instruction, the order of `JSR`'s accesses and the flags of the decimal instructions. It also enters exceptions,
 //! because the crate's bus and address error frames are not the chip's, and its interrupts take no account of the bus.
+//! For speed, the simplest instructions take a shortcut past the crate.
 
 mod fault;
 mod port;
+mod shortcuts;
 
 pub use fault::Fault;
 use m68k::core::ea::AddressingMode;
@@ -48,6 +50,8 @@ pub struct BusError;
 pub trait Bus {
     fn read(&mut self, address: u32, width: Width) -> Result<u16, BusError>;
     fn write(&mut self, address: u32, width: Width, value: u16) -> Result<(), BusError>;
+    /// Whether any read of the eight bytes from an address will succeed.
+    fn is_plain(&self, address: u32) -> bool;
     /// Lets time pass with the bus unused.
     fn idle(&mut self, cycles: u32);
     /// The cycles so far in which the CPU was not kept waiting.
@@ -143,7 +147,7 @@ impl<B: Bus> Cpu<B> {
     }
 
     /// Runs an instruction, or takes the trace exception that the last one earned.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self) {
         if self.trace_due {
             return self.take_trace();
@@ -151,6 +155,13 @@ impl<B: Bus> Cpu<B> {
         self.history[self.instructions % HISTORY] = self.core.pc;
         self.instructions = self.instructions.wrapping_add(1);
         self.trace_due = self.core.t1_flag != 0;
+        if self.core.prefetch_count != 2 || !shortcuts::run(&mut self.core, &mut self.port.bus) {
+            self.step_in_crate();
+        }
+    }
+
+    #[inline(never)]
+    fn step_in_crate(&mut self) {
         self.port.bus.set_supervisor(self.core.is_supervisor());
 
         let start = self.port.bus.unstalled_cycles();

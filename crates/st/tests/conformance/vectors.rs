@@ -20,6 +20,8 @@ struct FlatBus {
     ram: HashMap<u32, u8>,
     clock: u64,
     trace: Trace,
+    /// Whether the adapter may take its shortcuts.
+    is_plain: bool,
 }
 
 impl FlatBus {
@@ -47,6 +49,10 @@ impl Bus for FlatBus {
         Ok(())
     }
 
+    fn is_plain(&self, _: u32) -> bool {
+        self.is_plain
+    }
+
     fn idle(&mut self, cycles: u32) {
         self.clock += u64::from(cycles);
     }
@@ -72,8 +78,8 @@ fn ram(state: &Value) -> HashMap<u32, u8> {
     state["ram"].as_array().unwrap().iter().map(|pair| (number(&pair[0]), number(&pair[1]) as u8)).collect()
 }
 
-fn run(initial: &Value) -> Cpu<FlatBus> {
-    let bus = FlatBus { ram: ram(initial), ..FlatBus::default() };
+fn run(initial: &Value, is_plain: bool) -> Cpu<FlatBus> {
+    let bus = FlatBus { ram: ram(initial), is_plain, ..FlatBus::default() };
     let mut cpu = Cpu::new(bus, number(&initial["ssp"]), number(&initial["pc"]).wrapping_sub(4));
     let core = cpu.core_mut();
     core.set_usp(number(&initial["usp"]));
@@ -130,10 +136,10 @@ fn expected_trace(transactions: &[Value]) -> Trace {
 }
 
 /// Whether a case takes an address error, and the first way in which we differ from it.
-fn check(case: &Value) -> (bool, Option<&'static str>) {
+fn check(case: &Value, is_plain: bool) -> (bool, Option<&'static str>) {
     let transactions = case["transactions"].as_array().unwrap();
     let faults = transactions.iter().any(|transaction| transaction[0] == "re" || transaction[0] == "we");
-    let mut cpu = run(&case["initial"]);
+    let mut cpu = run(&case["initial"], is_plain);
     let checks = [
         ("frame", !faults || frame_matches(&mut cpu, &case["final"])),
         ("state", state_matches(&mut cpu, &case["final"])),
@@ -156,7 +162,8 @@ fn the_68000_differs_from_the_vectors_only_as_listed() {
         let mut text = String::new();
         GzDecoder::new(File::open(&path).unwrap()).read_to_string(&mut text).unwrap();
         for case in serde_json::from_str::<Vec<Value>>(&text).unwrap() {
-            let (faults, difference) = check(&case);
+            let (faults, difference) = check(&case, false);
+            assert_eq!(check(&case, true).1, difference, "with shortcuts: {}", case["name"]);
             let (cases, matches) = &mut totals[usize::from(faults)];
             *cases += 1;
             match difference {

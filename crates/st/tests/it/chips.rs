@@ -101,6 +101,33 @@ fn a_waiting_loop_takes_the_same_time_run_by_frames_as_by_single_steps() {
     }
 }
 
+/// A watch, even of nothing that happens, makes the CPU go without its shortcuts.
+#[test]
+fn every_opcode_between_registers_does_the_same_with_and_without_a_watch() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let is_candidate = |opcode: &u16| matches!(opcode >> 12, 1..=3 | 5 | 7..=9 | 11..=13) && opcode & 0x30 == 0;
+    let is_safe = |opcode: &u16| {
+        let text = petri_st::disassemble(&opcode.to_be_bytes(), 0).text;
+        !text.contains(['(', '$']) && !text.starts_with("div") || text.starts_with("moveq")
+    };
+    let mut text = String::new();
+    for opcode in (0..=u16::MAX).filter(is_candidate).filter(is_safe) {
+        let value = [random.u32(..), 0, 0x80, 0x7FFF, 0x8000_0000, u32::MAX][random.usize(..6)];
+        let register = ["d", "a"][random.usize(..2)];
+        text += &format!("move.l #{value},{register}{}| .word {opcode}|", random.u8(..8));
+    }
+    let [mut plain, mut watched] =
+        [(); 2].map(|()| boot(&format!("{SUPER} move.w #$2700,sr|{text} bra *"), &Options::default()));
+    watched.set_watches(vec![Watch { addresses: 0..=0, reads: false, writes: true }]);
+    for _ in 0..text.matches('|').count() + 100 {
+        assert_eq!(
+            (plain.step(), plain.stats(), plain.registers()),
+            (watched.step(), watched.stats(), watched.registers())
+        );
+    }
+    assert_eq!(plain.disassemble(plain.pc()).target, Some(plain.pc()));
+}
+
 #[test]
 fn a_watch_sees_a_write_to_any_of_its_bytes() {
     let mut st = boot("tst.w $70000| move.w #$1234,$70000| bra *", &Options::default());

@@ -159,13 +159,13 @@ pub mod platform {
     }
 
     pub fn launch(package: &str, machine: &str) -> ! {
-let mut petri = std::process::Command::new("petri");
-petri.args(["run", package, "--machine", machine]).args(std::env::args_os().skip(1));
-let status = petri.status().inspect_err(|error| eprintln!("cannot start `petri`: {error}. Is it on the PATH?"));
-petri_exit(status.ok().and_then(|status| status.code()).unwrap_or(2) as u8)
-}
+        let mut petri = std::process::Command::new("petri");
+        petri.args(["run", package, "--machine", machine]).args(std::env::args_os().skip(1));
+        let status = petri.status().inspect_err(|error| eprintln!("cannot start `petri`: {error}. Is it on the PATH?"));
+        petri_exit(status.ok().and_then(|status| status.code()).unwrap_or(2) as u8)
+    }
 
-pub fn run(main: fn() -> u8) -> ! {
+    pub fn run(main: fn() -> u8) -> ! {
         petri_exit(std::panic::catch_unwind(main).unwrap_or(super::PANIC_STATUS))
     }
 }
