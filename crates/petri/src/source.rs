@@ -10,6 +10,7 @@ use petri_harness::internal::{Program, write};
 use petri_harness::{Error, ErrorKind, Result};
 
 use crate::options::MachineName;
+use crate::terminal::note;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Form {
@@ -52,10 +53,10 @@ impl New {
     pub fn execute(&self) -> Result<()> {
         petri_compiler::new_project(&self.folder, self.machine.into())
             .map_err(|error| ErrorKind::Input.because(error))?;
-        eprintln!(
+        note(format!(
             "Made {}. In it, `cargo run` plays the game and `petri test` checks its frames.",
             self.folder.display()
-        );
+        ));
         Ok(())
     }
 }

@@ -112,8 +112,10 @@ impl Window {
         } else {
             self.window.update();
         }
-        if let Some(mouse) = self.mouse.as_mut().filter(|_| machine.stats().frames >= START_UP_FRAMES) {
-            mouse.poll(&self.window, layout, &mut self.queue);
+        match &mut self.mouse {
+            Some(mouse) if machine.stats().frames < START_UP_FRAMES => mouse.forget_place(&mut self.queue),
+            Some(mouse) => mouse.poll(&self.window, layout, &mut self.queue),
+            None => {}
         }
         let mut requests = self.keyboard.poll(&mut self.queue);
         if std::mem::replace(&mut self.focused, self.window.is_active()) && !self.focused {
@@ -130,10 +132,7 @@ impl Window {
             Request::Step => self.paused = true,
             Request::Fast => self.fast = !self.fast,
             Request::Screenshot => self.save_screenshot(machine),
-            Request::Reset => {
-                self.queue.push(Action::Reset);
-                self.mouse.iter_mut().for_each(|mouse| *mouse = Mouse::default());
-            }
+            Request::Reset => self.queue.push(Action::Reset),
             Request::Quit => return Err(ErrorKind::Closed.because("the window was closed")),
         }
         self.set_title();

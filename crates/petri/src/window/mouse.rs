@@ -20,6 +20,13 @@ pub struct Mouse {
 }
 
 impl Mouse {
+    /// For while a guest starts, and puts its pointer where it likes.
+    pub fn forget_place(&mut self, queue: &mut Queue) {
+        if self.place.take().is_some() {
+            queue.push(Action::Leave);
+        }
+    }
+
     /// Queues what has changed since the last call.
     pub fn poll(&mut self, window: &minifb::Window, layout: Layout, queue: &mut Queue) {
         // A drag goes on outside the window.
