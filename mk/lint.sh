@@ -20,8 +20,8 @@ done
 guests=crates/guests/Cargo.toml
 cargo clippy --quiet --manifest-path $guests -p petri-guest -p petri-runtime --all-features --all-targets -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --quiet --manifest-path $guests -p petri-guest --all-features --no-deps
-clippy_for st --manifest-path $guests --workspace --exclude line --all-features
-clippy_for c64 --manifest-path $guests --workspace --exclude killer --all-features
+clippy_for st --manifest-path $guests --workspace --exclude line --exclude menus --all-features
+clippy_for c64 --manifest-path $guests --workspace --exclude killer --exclude gem --all-features
 clippy_for st --manifest-path roms-free/st/Cargo.toml
 for package in tests/crates/*; do
     clippy_for st --manifest-path "$package/Cargo.toml"
@@ -34,7 +34,7 @@ for machine in st c64; do
     {
         printf '[package]\nname = "files"\nedition = "2024"\n\n[workspace]\n\n[dependencies]\n'
         printf 'petri-guest = { path = "../../crates/guests/petri-guest", features = ["alloc"] }\n'
-        for file in tests/programs/*.rs benchmarks/*.rs crates/compiler/templates/$machine/src/main.rs; do
+        for file in tests/programs/*.rs benchmarks/*.rs crates/games/tests/guests/${machine}_*.rs crates/compiler/templates/$machine/src/main.rs; do
             printf '\n[[bin]]\nname = "%s"\npath = "../../%s"\n' "$(echo "$file" | tr './' '--')" "$file"
         done
     } > $package/Cargo.toml

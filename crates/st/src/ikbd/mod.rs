@@ -88,6 +88,8 @@ pub struct Ikbd {
     joysticks: [u8; 2],
     joystick_events: bool,
     joysticks_enabled: bool,
+    /// The time between samples, while the processor does nothing but report the joysticks.
+    monitoring: Option<Cycle>,
     shift_held: bool,
     calendar: Calendar,
 }
@@ -105,6 +107,7 @@ impl Ikbd {
             joysticks: [0; 2],
             joystick_events: true,
             joysticks_enabled: true,
+            monitoring: None,
             shift_held: false,
             calendar: Calendar::default(),
         }
@@ -114,9 +117,9 @@ impl Ikbd {
         self.sending.map_or(NEVER, |(_, arrival)| arrival)
     }
 
-    /// Whether there is more to send.
+    /// Whether there is more to send, other than samples that never end.
     pub fn is_sending(&self) -> bool {
-        self.sending.is_some()
+        self.sending.is_some() && self.monitoring.is_none()
     }
 
     /// Returns the byte whose last bit has just left, if one is due, and starts the next.
@@ -163,6 +166,10 @@ impl Ikbd {
         if self.sending.is_some() || self.paused {
             return;
         }
+        if let Some(period) = self.monitoring.filter(|_| self.output.is_empty()) {
+            self.sample_joysticks();
+            self.busy_until = now + period.saturating_sub(2 * BYTE_CYCLES);
+        }
         while self.output.is_empty() {
             self.mouse.report_movement(&mut self.output);
             if self.output.is_empty() {
@@ -171,6 +178,13 @@ impl Ikbd {
             }
         }
         self.sending = self.output.pop_front().map(|byte| (byte, now.max(self.busy_until) + BYTE_CYCLES));
+    }
+
+    /// The two buttons, then the two sticks. Keys go unreported meanwhile.
+    fn sample_joysticks(&mut self) {
+        std::mem::take(&mut self.inputs).into_iter().for_each(|input| self.notice(input));
+        let [first, second] = self.joysticks;
+        self.output = [first >> 7 << 1 | second >> 7, first << 4 | second & 15].into();
     }
 
     fn notice(&mut self, input: Input) {
@@ -222,6 +236,12 @@ impl Ikbd {
         let pair = || [parameters[0], parameters[1]];
         // Any command resumes output.
         self.paused = code == PAUSE;
+        if matches!(
+            code,
+            RELATIVE_MOUSE..=CURSOR_KEY_MOUSE | JOYSTICK_EVENTS | JOYSTICKS_ON_REQUEST | DISABLE_JOYSTICKS | RESET
+        ) {
+            self.monitoring = None;
+        }
         match code {
             BUTTON_ACTION => self.mouse.button_action = parameters[0],
             RELATIVE_MOUSE => self.mouse.set_mode(Mode::Relative),
@@ -239,6 +259,10 @@ impl Ikbd {
             JOYSTICK_EVENTS | JOYSTICKS_ON_REQUEST => {
                 (self.joystick_events, self.joysticks_enabled) = (code == JOYSTICK_EVENTS, true);
                 self.mouse.enabled = false;
+            }
+            // The parameter is in hundredths of a second.
+            MONITOR_JOYSTICKS => {
+                (self.monitoring, self.mouse.enabled) = (Some(Cycle::from(parameters[0]) * CPU_HZ / 100), false)
             }
             READ_JOYSTICKS => self.output.extend([report::JOYSTICKS, self.joysticks[0], self.joysticks[1]]),
             DISABLE_JOYSTICKS => self.joysticks_enabled = false,

@@ -76,6 +76,16 @@ fn the_joysticks_button_is_the_mouses_until_joystick_mode_is_chosen() {
 }
 
 #[test]
+fn monitored_joysticks_are_sampled_at_the_rate_asked_for() {
+    let mut st = listening(&[0x17, 10]);
+    st.input(Input::Joystick(Joystick { left: true, fire: true, ..Joystick::default() }));
+    let before = noted(&st).len();
+    wait(&mut st, 143);
+    let samples = noted(&st).split_off(before);
+    assert_eq!((samples.len(), &samples[36..]), (40, &[0b01, 0x04, 0b01, 0x04][..]));
+}
+
+#[test]
 fn a_reset_is_answered_and_an_inquiry_repeats_the_setting() {
     assert_eq!(heard(&[0x80, 1], &[]), [0xF1]);
     assert_eq!(heard(&[0x0B, 3, 4, 0x8B], &[]), [0xF6, 0x0B, 3, 4, 0, 0, 0, 0]);

@@ -61,7 +61,7 @@ impl Canvas {
     /// All of it.
     pub const AREA: Rect = Rect::new(0, 0, Self::WIDTH, Self::HEIGHT);
 
-    /// All zeros, so that it takes no room in a program's file. The first drawing marks the whole of it.
+    /// All zeros, so that it takes no room in a program's file.
     pub(super) const WHITE: Self = Self { lines: [[0; LINE_WORDS]; LINES], changed: [const { 0..0 }; _] };
 
     /// Whether a pixel is black.
@@ -183,16 +183,21 @@ impl Canvas {
         let columns = area.x as usize / 16..(area.right() as usize).div_ceil(16);
         self.note_change(lines.start as u16..lines.end as u16, columns.start as u8..columns.end as u8);
         let (left, right) = (0xFFFFu16 >> (area.x & 15), 0xFFFFu16 << (-area.right() & 15));
-        for (y, line) in lines.clone().zip(&mut self.lines[lines]) {
-            let blend = |column, word: &mut u16, mask: u16| *word ^= (*word ^ new(y, column, *word)) & mask;
-            match &mut line[columns.clone()] {
-                [] => {}
-                [only] => blend(columns.start, only, left & right),
-                [first, middle @ .., last] => {
-                    blend(columns.start, first, left);
-                    (columns.start + 1..).zip(middle).for_each(|(column, word)| *word = new(y, column, *word));
-                    blend(columns.end - 1, last, right);
-                }
+        let (top, lines) = (lines.start, &mut self.lines[lines]);
+        let (first, last) = (columns.start.min(LINE_WORDS - 1), (columns.end - 1).min(LINE_WORDS - 1));
+        let mut blend = |column: usize, mask: u16| {
+            for (y, line) in (top..).zip(lines.iter_mut()) {
+                line[column] ^= (line[column] ^ new(y, column, line[column])) & mask;
+            }
+        };
+        if first == last {
+            return blend(first, left & right);
+        }
+        blend(first, left);
+        blend(last, right);
+        if first + 1 < last {
+            for (y, line) in (top..).zip(lines) {
+                (first + 1..last).for_each(|column| line[column] = new(y, column, line[column]));
             }
         }
     }

@@ -69,7 +69,8 @@ impl Screen {
             critical_section(|| BEFORE.get().is_none().then(|| BEFORE.set(Some(before)))).ok_or(ScreenError::InUse)?;
             show(video_line(0) as usize, WHITE_PAPER);
             let canvas = &raw mut CANVAS;
-            (*canvas).fill(Canvas::AREA, super::Pattern::WHITE);
+            (*canvas).lines.as_flattened_mut().fill(0);
+            (*canvas).changed.fill(0..LINE_WORDS as u8);
             Ok(Self(&mut *canvas))
         }
     }
