@@ -6,11 +6,16 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 git clone -q "$checkout" "$scratch/clone"
-# The two builds share their dependencies.
-cargo install -q --locked --git "file://$scratch/clone" petri --root "$scratch/installed" --target-dir "$checkout/target"
+# The archive's is the one release build: this one shares its dependencies with the tests.
+cargo install -q --debug --locked --git "file://$scratch/clone" petri --root "$scratch/installed" --target-dir "$checkout/target"
 make -s dist
 tar -C "$scratch" -xzf target/dist/petri-*.tar.gz
 rm -rf "$scratch/clone"
+# The archive was built here, and this checkout cannot be deleted. So it must not know the way back.
+if grep -lF "$checkout/crates" "$scratch"/petri-*/petri; then
+    echo "The archive's petri refers to the checkout." >&2
+    exit 1
+fi
 
 for binaries in "$scratch/installed/bin" "$scratch"/petri-*; do
     (
