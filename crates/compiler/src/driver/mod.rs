@@ -27,7 +27,8 @@ pub fn front_end(source: &Path, options: &Options) -> Result<LlvmIr, Error> {
     let is_folder = source.metadata().at(source)?.is_dir();
     let manifest = if is_folder { source.join("Cargo.toml") } else { source.into() };
     let is_file = !is_folder && source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rs"));
-    if !is_file && !(manifest.ends_with("Cargo.toml") && manifest.exists()) {
+    let is_package = manifest.ends_with("Cargo.toml") && manifest.exists();
+    if !is_file && !is_package {
         return Err(Error::Source { path: source.into(), cause: "not a `.rs` file or a Cargo package".into() });
     }
     let sysroot = Sysroot::provide(options.machine)?;

@@ -29,6 +29,12 @@ impl Symbols {
         Symbol(self.names.len() as u32 - 1)
     }
 
+    /// A private symbol with the same name as another.
+    pub fn twin(&mut self, of: Symbol) -> Symbol {
+        let name = self.name(of).to_owned();
+        self.private(&name)
+    }
+
     /// Makes `alias` another name of `symbol`.
     pub fn alias(&mut self, alias: &str, symbol: Symbol) {
         self.by_name.entry(alias.into()).or_insert(symbol);

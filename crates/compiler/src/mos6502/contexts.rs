@@ -39,9 +39,8 @@ pub fn separate(whole: &mut Whole) -> Result<Contexts, Error> {
             let mut function = originals[&original].clone();
             for callee in function.insts().flat_map(|inst| whole.callees(inst)).collect::<Vec<_>>() {
                 if !originals[&callee].panics && !own.contains_key(&callee) {
-                    let name = whole.module.symbols.name(callee).to_string();
                     let adopted =
-                        if contexts.contains_key(&callee) { whole.module.symbols.private(&name) } else { callee };
+                        if contexts.contains_key(&callee) { whole.module.symbols.twin(callee) } else { callee };
                     contexts.insert(adopted, context);
                     own.insert(callee, adopted);
                     pending.push((callee, adopted));
@@ -59,7 +58,7 @@ pub fn separate(whole: &mut Whole) -> Result<Contexts, Error> {
 /// Gives Rust code a copy of a root to use, so that only assembly enters the root itself.
 fn leave_to_assembly(whole: &mut Whole, root: Symbol) {
     let module = &mut whole.module;
-    let copy = module.symbols.private(&module.symbols.name(root).to_string());
+    let copy = module.symbols.twin(root);
     module.functions.insert(copy, module.functions[&root].clone());
     for operand in module.functions.values_mut().flat_map(Function::operands_mut) {
         retarget(operand, |symbol| (symbol == root).then_some(copy));

@@ -207,7 +207,7 @@ fn arrange(start: u32, areas: &mut [Reserved]) -> (Vec<u64>, u64) {
     areas.sort_by_key(|area| {
         (Reverse(area.room.align > 2), !area.cleared, Reverse(area.room.align), Reverse(area.room.size))
     });
-    let mut free: Vec<Range<u64>> = vec![start.into()..u64::MAX];
+    let mut free = Vec::from_iter(std::iter::once(u64::from(start)..u64::MAX));
     let (mut places, mut cleared_end) = (Vec::new(), start.into());
     for area in areas {
         let span = |gap: &Range<u64>| {

@@ -97,7 +97,7 @@ impl Machine for Cells {
     }
 
     fn candidates(&self, taken: &BitSet, pair: bool) -> Vec<usize> {
-        Vec::from_iter((FIRST_FREE_CELL.into()..).find(|&cell| !taken.contains(cell) && !(pair && cell % 2 == 1)))
+        Vec::from_iter((FIRST_FREE_CELL.into()..).find(|&cell| !taken.contains(cell) && (!pair || cell % 2 == 0)))
     }
 
     fn cost(&self, cell: usize, _: Costs, _: &BitSet) -> Option<f32> {

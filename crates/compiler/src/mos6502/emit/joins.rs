@@ -68,7 +68,7 @@ pub fn plan<'a>(problem: &'a Problem<'a>) -> Plan<'a> {
 impl Plan<'_> {
     /// Makes the best of some changes, if any is a gain.
     fn improve(&mut self, changes: Vec<Change>) -> bool {
-        let mut best: Option<(f32, Change, Vec<(BlockId, Tree)>)> = None;
+        let mut best: Option<(f32, Change, Vec<_>)> = None;
         for mut change in changes {
             change.retain(|&(join, state)| self.joins[join] != Some(state) && !self.tabled[join]);
             let mut roots: Vec<BlockId> = change

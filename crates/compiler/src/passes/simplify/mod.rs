@@ -25,6 +25,9 @@ pub fn simplify(function: &mut Function, _: &mut Context) {
     control::tidy(function);
 }
 
+/// An operation, its arguments and the width of its results.
+type Computation = (Op, Vec<Operand>, u8);
+
 /// What the rules may ask about the code before the instruction at hand.
 struct Known {
     definitions: Definitions,
@@ -57,7 +60,7 @@ fn fold_all(function: &mut Function) -> bool {
     let cfg = Cfg::of(function);
     let mut known =
         Known { definitions: Definitions::default(), uses: function.use_counts(), replacements: HashMap::new() };
-    let mut computed: HashMap<(Op, Vec<Operand>, u8), (BlockId, Vec<Value>)> = HashMap::new();
+    let mut computed: HashMap<Computation, (BlockId, Vec<Value>)> = HashMap::new();
     let mut changed = false;
     for &id in &cfg.order {
         replace_idle_params(function, &cfg, id, &mut known);
