@@ -74,7 +74,8 @@ pub const fn closer(window: Rect) -> Rect {
 
 /// Draws an empty window with a shadow and a striped title bar.
 pub fn draw_window(canvas: &mut Canvas, window: Rect, title: &str) {
-    canvas.fill(Rect { x: window.x + 3, y: window.y + 3, ..window }, Pattern::BLACK);
+    canvas.fill(Rect::new(window.right(), window.y + 3, 3, window.height), Pattern::BLACK);
+    canvas.fill(Rect::new(window.x + 3, window.bottom(), window.width, 3), Pattern::BLACK);
     canvas.fill(window, Pattern::WHITE);
     canvas.outline(window, 1);
 

@@ -47,8 +47,11 @@ struct App {
 /// Plays until the player quits.
 pub fn run(mut screen: Screen, settings: &Settings) {
     screen.set_pointer(Some(&Sprite::ARROW));
+    let board = Board::new(&mut screen);
+    // The panel takes a moment, so there is something to look at meanwhile.
+    screen.present();
     let mut app = App {
-        board: Board::new(&mut screen),
+        board,
         panel: Panel::new(&mut screen),
         screen,
         random: Random::new(settings.session.seed),

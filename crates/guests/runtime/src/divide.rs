@@ -6,7 +6,8 @@ use crate::IS_6502;
 /// `$rest` is as wide as the divisor.
 macro_rules! long_division {
     ($dividend:expr, $divisor:expr, $whole:ty, $rest:ty) => {{
-        let (mut bits, divisor, mut rest, mut rounds): ($whole, $rest, $rest, u8) = ($dividend, $divisor, 0, <$whole>::BITS as u8);
+        let (mut bits, divisor, mut rest, mut rounds): ($whole, $rest, $rest, u8) =
+            ($dividend, $divisor, 0, <$whole>::BITS as u8);
         while rounds > 8 && bits >> (<$whole>::BITS - 8) == 0 {
             (bits, rounds) = (bits.unbounded_shl(8), rounds - 8);
         }

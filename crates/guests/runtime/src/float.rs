@@ -46,7 +46,11 @@ macro_rules! float_format {
                 while significand < LEADING {
                     (exponent, significand) = (exponent - 1, significand << 1);
                 }
-                if significand >= SIGN { (exponent + 1, significand >> 1 | significand & 1) } else { (exponent, significand) }
+                if significand >= SIGN {
+                    (exponent + 1, significand >> 1 | significand & 1)
+                } else {
+                    (exponent, significand)
+                }
             }
 
             #[inline(never)]
@@ -93,7 +97,8 @@ macro_rules! float_format {
 
             #[unsafe(export_name = concat!("petri_mul_", $name))]
             pub extern "C" fn mul(a: $bits, b: $bits) -> $bits {
-                let (large, small, sign) = (magnitude(a).max(magnitude(b)), magnitude(a).min(magnitude(b)), (a ^ b) & SIGN);
+                let (large, small, sign) =
+                    (magnitude(a).max(magnitude(b)), magnitude(a).min(magnitude(b)), (a ^ b) & SIGN);
                 match () {
                     () if large > INFINITY || large == INFINITY && small == 0 => return NAN,
                     () if large == INFINITY => return sign | INFINITY,
@@ -127,7 +132,9 @@ macro_rules! float_format {
             pub extern "C" fn div(a: $bits, b: $bits) -> $bits {
                 let (top, bottom, sign) = (magnitude(a), magnitude(b), (a ^ b) & SIGN);
                 match () {
-                    () if top > INFINITY || bottom > INFINITY || top == bottom && (top == 0 || top == INFINITY) => return NAN,
+                    () if top > INFINITY || bottom > INFINITY || top == bottom && (top == 0 || top == INFINITY) => {
+                        return NAN
+                    }
                     () if top == INFINITY || bottom == 0 => return sign | INFINITY,
                     () if top == 0 || bottom == INFINITY => return sign,
                     () => {}
@@ -232,8 +239,20 @@ macro_rules! integer {
             #[unsafe(export_name = concat!("petri_", $name, "_to_", stringify!($signed)))]
             pub extern "C" fn to_signed(x: $bits) -> $signed {
                 match <$signed>::try_from(to_magnitude(x)) {
-                    Ok(number) => if x >= SIGN { -number } else { number },
-                    Err(_) => if x >= SIGN { <$signed>::MIN } else { <$signed>::MAX },
+                    Ok(number) => {
+                        if x >= SIGN {
+                            -number
+                        } else {
+                            number
+                        }
+                    }
+                    Err(_) => {
+                        if x >= SIGN {
+                            <$signed>::MIN
+                        } else {
+                            <$signed>::MAX
+                        }
+                    }
                 }
             }
         }
@@ -266,7 +285,11 @@ extern "C" fn petri_f64_to_f32(x: u64) -> u32 {
         double::INFINITY.. => sign | single::INFINITY | QUIET,
         _ => {
             let (exponent, significand) = double::unpack(x);
-            single::pack(sign != 0, exponent - double::BIAS + single::BIAS, (significand >> 32) as u32 | u32::from(significand as u32 != 0))
+            single::pack(
+                sign != 0,
+                exponent - double::BIAS + single::BIAS,
+                (significand >> 32) as u32 | u32::from(significand as u32 != 0),
+            )
         }
     }
 }
@@ -289,19 +312,29 @@ mod tests {
             3 => (u64::MAX << (next() % 64) >> (next() % 12)) ^ next() << 63,
             _ => next() >> (next() % 64),
         };
-        (0..300_000).map(move |round| (pattern(), pattern(), round)).map(|(a, b, round)| if round % 2 == 0 { (a, b) } else { (a, a ^ b >> 7 ^ b << 63) })
+        (0..300_000)
+            .map(move |round| (pattern(), pattern(), round))
+            .map(|(a, b, round)| if round % 2 == 0 { (a, b) } else { (a, a ^ b >> 7 ^ b << 63) })
     }
 
     macro_rules! agree {
         ($module:ident, $float:ty, $a:expr, $b:expr, $integer:expr) => {{
             let (a, b, integer) = ($a, $b, $integer);
             let (x, y) = (<$float>::from_bits(a), <$float>::from_bits(b));
-            let same = |ours, theirs: $float| assert!(ours == theirs.to_bits() || theirs.is_nan() && <$float>::from_bits(ours).is_nan(), "{x:e} {y:e}");
+            let same = |ours, theirs: $float| {
+                assert!(
+                    ours == theirs.to_bits() || theirs.is_nan() && <$float>::from_bits(ours).is_nan(),
+                    "{x:e} {y:e}"
+                )
+            };
             same($module::add(a, b), x + y);
             same($module::mul(a, b), x * y);
             same($module::div(a, b), x / y);
             same($module::rem(a, b), x % y);
-            assert_eq!($module::compare(a, b), x.partial_cmp(&y).map_or(UNORDERED, |order| [LESS, EQUAL, GREATER][(order as i8 + 1) as usize]));
+            assert_eq!(
+                $module::compare(a, b),
+                x.partial_cmp(&y).map_or(UNORDERED, |order| [LESS, EQUAL, GREATER][(order as i8 + 1) as usize])
+            );
             same($module::from_32::from_signed(integer as i32), integer as i32 as $float);
             same($module::from_64::from_unsigned(integer as u64), integer as u64 as $float);
             same($module::from_128::from_unsigned(integer), integer as $float);

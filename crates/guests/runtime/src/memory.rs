@@ -27,7 +27,13 @@ struct Long(u32);
 
 /// Runs `long` on as much of an area as it can, and `byte` on the rest. Both pointers are even or both are odd.
 #[inline(always)]
-unsafe fn each_long(mut to: *mut u8, mut from: *const u8, mut size: usize, byte: impl Fn(*mut u8, *const u8), long: impl Fn(*mut Long, *const Long)) {
+unsafe fn each_long(
+    mut to: *mut u8,
+    mut from: *const u8,
+    mut size: usize,
+    byte: impl Fn(*mut u8, *const u8),
+    long: impl Fn(*mut Long, *const Long),
+) {
     unsafe {
         if !IS_6502 && size >= WORTH_ALIGNING && (to.addr() ^ from.addr()) & 1 == 0 {
             if to.addr() & 1 == 1 {
@@ -64,7 +70,11 @@ unsafe extern "C" fn petri_fill(to: *mut u8, byte: u8, size: usize) {
 /// Fills the long words from 0 to `last`.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn petri_fill_longs(mut to: *mut Long, long: u32, mut last: u16) {
-    while { unsafe { (*to).0 = long }; (to, last) = (to.wrapping_add(1), last.wrapping_sub(1)); last != u16::MAX } {}
+    while {
+        unsafe { (*to).0 = long };
+        (to, last) = (to.wrapping_add(1), last.wrapping_sub(1));
+        last != u16::MAX
+    } {}
 }
 
 #[unsafe(no_mangle)]
@@ -135,7 +145,9 @@ mod c {
 mod tests {
     #[test]
     fn moves_and_fills_agree_with_the_standard_library_at_every_alignment() {
-        for (from, to, size) in (0..9).flat_map(|from| (0..9).flat_map(move |to| (0..80).map(move |size| (from, to, size)))) {
+        for (from, to, size) in
+            (0..9).flat_map(|from| (0..9).flat_map(move |to| (0..80).map(move |size| (from, to, size))))
+        {
             let (mut ours, mut theirs): (Vec<u8>, Vec<u8>) = ((0..100).collect(), (0..100).collect());
             let start = ours.as_mut_ptr();
             unsafe { super::petri_move(start.add(to), start.add(from), size) };

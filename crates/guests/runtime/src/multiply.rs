@@ -50,7 +50,8 @@ extern "C" fn petri_mul_u64(a: u64, b: u64) -> u64 {
     }
     let (a_high, b_high) = ((a >> 32) as u32, (b >> 32) as u32);
     let cross = |high: u32, low: u32| if high == 0 { 0 } else { high.wrapping_mul(low) };
-    petri_mul_wide_u32(a as u32, b as u32).wrapping_add(u64::from(cross(a_high, b as u32).wrapping_add(cross(b_high, a as u32))) << 32)
+    petri_mul_wide_u32(a as u32, b as u32)
+        .wrapping_add(u64::from(cross(a_high, b as u32).wrapping_add(cross(b_high, a as u32))) << 32)
 }
 
 #[unsafe(no_mangle)]
@@ -131,7 +132,8 @@ extern "C" fn petri_mul_overflows_u128(a: u128, b: u128) -> bool {
 
 #[unsafe(no_mangle)]
 extern "C" fn petri_mul_overflows_i128(a: i128, b: i128) -> bool {
-    checked_product(a.unsigned_abs(), b.unsigned_abs()).is_none_or(|product| product > i128::MAX as u128 + u128::from(a ^ b < 0))
+    checked_product(a.unsigned_abs(), b.unsigned_abs())
+        .is_none_or(|product| product > i128::MAX as u128 + u128::from(a ^ b < 0))
 }
 
 /// The high half of a 256-bit product.
