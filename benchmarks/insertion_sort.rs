@@ -19,5 +19,5 @@ extern "C" fn kernel(seed: u16) -> u16 {
         }
         data[j] = key;
     }
-    data.iter().fold(0, |sum: u16, &byte| (sum << 1 | sum >> 15) ^ u16::from(byte))
+    data.iter().fold(0, |sum: u16, &byte| sum.rotate_left(1) ^ u16::from(byte))
 }

@@ -5,7 +5,7 @@ set -eu
 clippy_for() {
     machine=$1
     shift
-    cargo run -q -p petri-images -- "--clippy-$machine" --quiet "$@"
+    cargo run -q -p petri-images -- "--clippy-$machine" --quiet --keep-going "$@"
 }
 
 git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024

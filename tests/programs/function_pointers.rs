@@ -9,7 +9,9 @@ use petri_guest::println;
 
 petri_guest::entry!(main);
 
-static OPERATIONS: [(&str, fn(u16, u16) -> u16); 4] =
+type Operation = fn(u16, u16) -> u16;
+
+static OPERATIONS: [(&str, Operation); 4] =
     [("add", u16::wrapping_add), ("mul", u16::wrapping_mul), ("max", core::cmp::max), ("mix", |a, b| a << 4 ^ b)];
 
 static mut CHOSEN: Option<fn(u16, u16) -> u16> = None;

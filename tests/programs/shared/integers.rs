@@ -6,6 +6,7 @@ fn main() {
     for a in values {
         let mut sum = 0;
         for b in values {
+            #[allow(clippy::unnecessary_cast, reason = "`Number` is each integer type in turn")]
             let count = b as u32 % Number::BITS;
             let checked = [a.checked_add(b), a.checked_sub(b), a.checked_mul(b), a.checked_div(b), a.checked_rem(b)];
             checked.into_iter().for_each(|result| mix(&mut sum, result.unwrap_or(99)));

@@ -282,7 +282,7 @@ extern "C" fn petri_f64_to_f32(x: u64) -> u32 {
     match x << 1 >> 1 {
         0 => sign,
         double::INFINITY => sign | single::INFINITY,
-        double::INFINITY.. => sign | single::INFINITY | QUIET,
+        bits if bits > double::INFINITY => sign | single::INFINITY | QUIET,
         _ => {
             let (exponent, significand) = double::unpack(x);
             single::pack(
