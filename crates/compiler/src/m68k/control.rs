@@ -248,16 +248,17 @@ impl Emitter<'_> {
     fn table(&mut self, id: usize, index: &Arg, targets: &[usize]) -> Result {
         let (spare, table) = (self.spare(false)?, format!("{}_table", label(self.name, id)));
         let (work, index) = (Operand::Register(spare), self.source(index, Size::Byte)?);
-        let entry = Operand::RelativeIndexed(Expr::symbol(&*table), spare, Size::Word);
+        let width = if self.frame.is_long { Size::Long } else { Size::Word };
+        let entry = Operand::RelativeIndexed(Expr::symbol(&*table), spare, width);
         self.put(Mnemonic::Moveq, None, [immediate(0), work.clone()]);
         self.put(Mnemonic::Move, Size::Byte, [index, work.clone()]);
-        self.put(Mnemonic::Add, Size::Word, [work.clone(), work.clone()]);
-        self.put(Mnemonic::Move, Size::Word, [entry.clone(), work]);
+        (0..width.bytes() / 2).for_each(|_| self.put(Mnemonic::Add, Size::Word, [work.clone(), work.clone()]));
+        self.put(Mnemonic::Move, width, [entry.clone(), work]);
         self.put(Mnemonic::Jmp, None, [entry]);
         self.items.push(Item::Label(table.as_str().into()));
         let distance =
             |&target: &usize| Expr::Symbol(label(self.name, target)).binary(Operator::Subtract, Expr::symbol(&*table));
-        self.items.extend(targets.iter().map(|target| Item::Number(2, distance(target))));
+        self.items.extend(targets.iter().map(|target| Item::Number(width.bytes(), distance(target))));
         Ok(())
     }
 }

@@ -10,6 +10,8 @@ pub struct Frame {
     pub written: BitSet,
     /// Whether it checks for stack overflow on entry.
     pub guarded: bool,
+    /// Whether it may be too long for jump tables of words.
+    pub is_long: bool,
     /// The bytes below the saved registers.
     pub size: u32,
     pub slots: Vec<u32>,
@@ -46,7 +48,7 @@ impl Frame {
             .filter_map(|at| if let Location::Cell(cell) = at { Some(usize::from(*cell)) } else { None })
             .collect();
         let returns = code.insts().any(|inst| inst.op == Op::Return);
-        Self { written, guarded, size, slots: offsets, returns, first_spill, spare }
+        Self { written, guarded, is_long: false, size, slots: offsets, returns, first_spill, spare }
     }
 
     /// The registers to save, a bit each.

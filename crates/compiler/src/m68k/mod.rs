@@ -31,6 +31,9 @@ const SCRATCH: [u16; 5] = [0, 1, 2, 8, 9];
 /// Holds one value of a cycle of moves. The frame gives it a place if it is used.
 const SPARE: Location = Location::Spill(u16::MAX);
 
+/// So many instructions, of at most ten bytes each, lie within reach of a signed word.
+const MAX_SHORT_FUNCTION: usize = 3200;
+
 /// A finished function.
 struct Compiled {
     items: Vec<Item<M68000>>,
@@ -77,6 +80,7 @@ fn finish(whole: &Whole, symbol: Symbol, selected: &Code, guarded: bool, verify:
                 Ok((_, written)) if written.iter().any(|cell| !frame.written.contains(cell)) => {
                     frame.written.union(&written)
                 }
+                Ok((items, _)) if items.len() > MAX_SHORT_FUNCTION && !frame.is_long => frame.is_long = true,
                 outcome => break outcome,
             }
         };

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::limbs;
 use crate::Error;
 use crate::ir::{Address, Base, Block, Condition, Edge, Exit, Function, Inst, Op, Operand, Symbol};
 use crate::passes::split_edges;
@@ -73,10 +74,6 @@ fn retarget(operand: &mut Operand, new: impl Fn(Symbol) -> Option<Symbol>) {
     }
 }
 
-fn limbs(function: Symbol) -> [Operand; 2] {
-    [0, 8].map(|shift| Operand::Address(Address { base: Base::Symbol(function), offset: 0, bits: 8, shift }))
-}
-
 /// Makes calls go to the context's own functions. Pointers keep naming the originals, so an indirect call first picks
 /// the clone that goes with its pointer.
 fn redirect(whole: &Whole, function: &mut Function, own: &HashMap<Symbol, Symbol>) {
@@ -114,7 +111,7 @@ fn dispatch(
                 Exit::Branch { condition: Condition::Equal, args: vec![pointer, limb], edges };
             block = matching;
         }
-        let args = [&limbs(*own.get(callee).unwrap_or(callee)), &call.args[2..]].concat();
+        let args = [limbs(*own.get(callee).unwrap_or(callee)), call.args[2..].to_vec()].concat();
         let results = function.build(block).many(call.op.clone(), args, &vec![8; call.results.len()]);
         function.blocks[block].exit = Exit::Jump(Edge { to: join, args: results });
         block = next;

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::contexts::Contexts;
+use super::limbs;
 use crate::ir::{
     Access, Address, Base, Block, Builder, Condition, Edge, Exit, Function, Inst, Op, Operand, Signature, Slot, Symbol,
     spread,
@@ -94,10 +95,6 @@ pub fn stack_recursive(whole: &mut Whole) {
             put_on_stack(function, symbols);
         }
     }
-}
-
-fn limbs(symbol: Symbol) -> Vec<Operand> {
-    [0, 8].map(|shift| Operand::Address(Address { base: Base::Symbol(symbol), offset: 0, bits: 8, shift })).into()
 }
 
 fn add(b: &mut Builder, pointer: &[Operand], offset: i64) -> Vec<Operand> {

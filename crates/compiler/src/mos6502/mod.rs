@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 pub use image::link;
 
 use crate::codegen::{self, Arg, BitSet, Code, Costs, Inst, Liveness, Location, Machine, Op};
-use crate::ir::Symbol;
+use crate::ir::{Address, Base, Operand, Symbol};
 use crate::program::Whole;
 
 /// Two pointers in the zero page, for those whose own cells are not there. The first also serves indirect jumps.
@@ -39,6 +39,11 @@ struct Allocated {
 }
 
 type Functions = BTreeMap<Symbol, Allocated>;
+
+/// The low and the high byte of a symbol's address.
+fn limbs(symbol: Symbol) -> Vec<Operand> {
+    [0, 8].map(|shift| Operand::Address(Address { base: Base::Symbol(symbol), offset: 0, bits: 8, shift })).into()
+}
 
 fn allocate_all(whole: &Whole, verify: bool) -> Result<Functions, String> {
     let mut functions = Functions::new();

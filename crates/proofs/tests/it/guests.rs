@@ -50,6 +50,19 @@ fn a_full_heap_is_a_panic() {
     }
 }
 
+#[test]
+fn a_jump_table_reaches_across_a_function_of_more_than_32_kb() {
+    let stores = |arm: u32| (0..700).map(|step| format!("put({});", 100_000 * arm + 1000 + step)).collect::<String>();
+    let arms: String = (0..7).map(|arm| format!("{arm} => {{ {} }}", stores(arm))).collect();
+    let source = format!(
+"static mut LAST: u32 = 0;
+            #[inline(always)] fn put(x: u32) {{ unsafe {{ (&raw mut LAST).write_volatile(x) }} }}
+            #[inline(never)] fn long(arm: u8) {{ match arm {{ {arms} _ => {{}} }} }}
+            fn main() {{ for arm in 0..7 {{ long(black_box(arm)); petri_guest::print!(\"{{}}\", unsafe {{ LAST }} / 100_000) }} }}"
+);
+    assert_eq!(run(&source, Target::St), ("0123456".into(), 0));
+}
+
 /// Both sides are inside `work` nearly all the time, with its frame, its recursion and the runtime's division.
 #[test]
 fn an_interrupt_handler_can_call_what_it_interrupts() {
