@@ -26,7 +26,7 @@ fn main() {
         queue.push_back(number).unwrap();
     }
     let mut map: Map<u16, u8, 8> = queue.iter().map(|&number| (number, number as u8)).collect();
-    assert!(map.swap_remove(&2) == Some(2) && map.get(&300) == Some(&44) && map.get(&1).is_none());
+    assert!(map.insert(2, 7) == Ok(Some(2)) && map.get(&300) == Some(&44) && map.get(&1).is_none());
     let mut text: String<16> = String::new();
     write!(text, "{queue:?}").unwrap();
     assert!(text == "[2, 300, 4]");
