@@ -39,7 +39,31 @@ fn sparse(code: i64) -> &'static str {
     }
 }
 
+/// The table's index comes straight from memory behind a pointer.
+#[inline(never)]
+fn on_tag(tag: &Tag, x: u8) -> u8 {
+    match tag {
+        Tag::A => x ^ 0x55,
+        Tag::B => x / 3,
+        Tag::C => x.rotate_left(3),
+        Tag::D => x.wrapping_mul(7),
+        Tag::E => x % 11,
+        Tag::F => !x,
+        Tag::G => x.reverse_bits(),
+        Tag::H => x.count_ones() as u8,
+        Tag::I => x.wrapping_add(99),
+        Tag::J => x >> 2,
+    }
+}
+
+#[rustfmt::skip]
+enum Tag { A, B, C, D, E, F, G, H, I, J }
+
 fn main() {
+    use Tag::*;
+    black_box(&[A, B, C, D, E, F, G, H, I, J])
+        .iter()
+        .for_each(|tag| println!("{}", on_tag(black_box(tag), black_box(201))));
     (8..24).for_each(|code| println!("{}", dense(black_box(code), black_box(1234))));
     black_box([i64::MIN, -1000, -1, 0, 1, 8, 1 << 32, 1 << 33]).iter().for_each(|&code| println!("{}", sparse(code)));
 }

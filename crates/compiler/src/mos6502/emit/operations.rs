@@ -375,7 +375,16 @@ impl<'a> Operation<'_, 'a> {
 
     fn table(&mut self) -> Option<()> {
         let (index, source) = (self.choose(&[X, Y]), self.source(0));
-        self.hold(index, source)?;
+        // Only A can be loaded through a pointer.
+        if source.memory().is_some_and(|memory| !memory.base.is_empty()) {
+            self.load(A, source)?;
+            self.locked = [true, false, false];
+            self.release(index)?;
+            self.implied(if index == X { TAX } else { TAY });
+            self.locked[index as usize] = true;
+        } else {
+            self.hold(index, source)?;
+        }
         self.sources_are_read();
         self.flush_all(|_| false)?;
         for (high, cell) in [(false, 0), (true, 1)] {
