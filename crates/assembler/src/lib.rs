@@ -11,6 +11,8 @@
 //! | `.byte` `.word` `.long` | data; `.byte` also takes `"strings"` |
 //! | `.fill n[,v]` `.align n` `.org address` | padding |
 //! | `.rept n` … `.endr` | repetition |
+//!
+//! That syntax is what guests rely on. The Rust interface serves Petri's own crates, and may change in any release.
 
 mod expression;
 mod layout;

@@ -15,6 +15,8 @@ use crate::sid::Sid;
 use crate::standard::Standard;
 use crate::vic::Vic;
 
+/// The last of the two addresses of the CPU's own port.
+const PORT_END: u16 = 1;
 /// A byte written here goes to the host's standard output. On a real machine this is an unused mirror of the SID.
 const DEBUG_OUTPUT: u16 = 0xd7fe;
 /// A byte written here ends the run, with that status.
@@ -54,7 +56,7 @@ pub struct Bus {
     pub memory: Memory,
     pub port: Port,
     pub vic: Vic,
-    pub cias: [Cia; 2],
+    cias: [Cia; 2],
     pub sid: Sid,
     pub keyboard: Keyboard,
     pub output: Vec<u8>,
@@ -67,7 +69,7 @@ impl cpu::Bus for Bus {
     #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
         if self.clock < self.deadline
-            && address > 1
+            && address > PORT_END
             && let Some(value) = self.memory.read(address)
         {
             self.clock += 1;
@@ -78,7 +80,7 @@ impl cpu::Bus for Bus {
 
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
-        if self.clock < self.deadline && address > 1 && self.guarded >> (address >> 10) & 1 == 0 {
+        if self.clock < self.deadline && address > PORT_END && self.guarded >> (address >> 10) & 1 == 0 {
             self.memory.ram_mut()[usize::from(address)] = value;
             self.clock += 1;
         } else {
@@ -148,7 +150,7 @@ impl Bus {
         }
         self.run_due_cias();
         let value = match self.memory.read(address) {
-            _ if address <= 1 => self.port.read(address, self.clock),
+            _ if address <= PORT_END => self.port.read(address, self.clock),
             Some(value) => value,
             None => self.read_device(address),
         };
@@ -167,7 +169,7 @@ impl Bus {
             self.run_vic();
         }
         self.run_due_cias();
-        if address <= 1 {
+        if address <= PORT_END {
             // The CPU keeps the value to itself, and the RAM beneath takes what the VIC-II left on the bus.
             self.memory.ram_mut()[usize::from(address)] = self.vic.last_fetch(&self.memory);
             self.write_port(address, value);
@@ -204,11 +206,11 @@ impl Bus {
         self.clock += 1;
         self.irq_quiet_since = self.vic.irq.quiet_since().max(self.cias[0].irq.quiet_since());
         if self.watches.is_empty() {
-            return self.deadline = self.vic_event.min(self.cia_event);
+            self.deadline = self.vic_event.min(self.cia_event);
+            return;
         }
         let address = address.into();
-        let sees = |watch: &Watch| watch.addresses.contains(&address) && if write { watch.writes } else { watch.reads };
-        if self.watches.iter().any(sees) {
+        if self.watches.iter().any(|watch| watch.sees(address, write)) {
             self.watch_hit.get_or_insert(Access { address, value: value.into(), write });
         }
     }
@@ -341,7 +343,7 @@ impl Bus {
 
     /// What the CPU would read, without side effects.
     pub fn peek(&self, address: u16) -> Option<u8> {
-        if address <= 1 {
+        if address <= PORT_END {
             return Some(self.port.read(address, self.clock));
         }
         match self.device(address) {

@@ -1,5 +1,7 @@
 //! `.crt` files.
 
+use std::ops::Range;
+
 use petri_machine::Segment;
 
 use crate::error::LoadError;
@@ -7,7 +9,15 @@ use crate::error::LoadError;
 pub const SIGNATURE: &[u8] = b"C64 CARTRIDGE   ";
 /// Some files claim a shorter header, but have this much all the same.
 const HEADER: usize = 0x40;
+/// Fields of the header.
+const HEADER_LENGTH: Range<usize> = 0x10..0x14;
+const HARDWARE_TYPE: Range<usize> = 0x16..0x18;
+const EXROM_LINE: usize = 0x18;
+const GAME_LINE: usize = 0x19;
 const CHIP_HEADER: usize = 0x10;
+/// Fields of a chip's header.
+const CHIP_ADDRESS: Range<usize> = 0xc..0xe;
+const CHIP_SIZE: Range<usize> = 0xe..0x10;
 const BANK: usize = 0x2000;
 
 /// The names of the hardware types, from 1.
@@ -49,25 +59,25 @@ impl Cartridge {
     pub fn parse(file: &[u8]) -> Result<Self, LoadError> {
         let damaged = |cause, offset| LoadError::DamagedCartridge { cause, offset };
         let header = file.get(..HEADER).ok_or(damaged("the header is cut short", file.len()))?;
-        let number = big_endian(&header[0x16..0x18]);
+        let number = big_endian(&header[HARDWARE_TYPE]);
         if number != 0 {
             let name = TYPES.get(number - 1).unwrap_or(&"unknown");
             return Err(LoadError::UnsupportedCartridge { number: number as u16, name });
         }
-        let expansion = match (header[0x18] == 0, header[0x19] == 0) {
+        let expansion = match (header[EXROM_LINE] == 0, header[GAME_LINE] == 0) {
             (true, true) => Expansion::Rom16K,
             (false, true) => Expansion::Ultimax,
             (_, false) => Expansion::Rom8K,
         };
         let mut cartridge = Self { expansion, low: vec![0xff; BANK], high: vec![0xff; BANK] };
-        let mut offset = big_endian(&header[0x10..0x14]).max(HEADER);
+        let mut offset = big_endian(&header[HEADER_LENGTH]).max(HEADER);
         loop {
             let rest = file.get(offset..).unwrap_or_default();
             let chip = rest.get(..CHIP_HEADER).filter(|chip| chip.starts_with(b"CHIP"));
             let chip = chip.ok_or(damaged("a CHIP packet is missing", offset))?;
-            let data = rest[CHIP_HEADER..].get(..big_endian(&chip[0xe..]));
+            let data = rest[CHIP_HEADER..].get(..big_endian(&chip[CHIP_SIZE]));
             let data = data.ok_or(damaged("a CHIP packet is cut short", offset))?;
-            match (big_endian(&chip[0xc..0xe]), data.len()) {
+            match (big_endian(&chip[CHIP_ADDRESS]), data.len()) {
                 (0x8000, 1..=BANK) => mirror(&mut cartridge.low, data),
                 (0x8000, 0x2001..=0x4000) => {
                     mirror(&mut cartridge.low, &data[..BANK]);

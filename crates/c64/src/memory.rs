@@ -64,22 +64,24 @@ impl Memory {
             blocks[0x1..].fill(OPEN);
             blocks[0x8..0xa].copy_from_slice(&[CARTRIDGE_LOW, CARTRIDGE_LOW + BLOCK]);
             blocks[0xd..].copy_from_slice(&[IO, CARTRIDGE_HIGH, CARTRIDGE_HIGH + BLOCK]);
-            return self.unwritable = !0xf;
+            // Only the first 4 KB are RAM.
+            self.unwritable = !0xf;
+            return;
         }
-        let sixteen = self.expansion == Expansion::Rom16K;
+        let has_16k = self.expansion == Expansion::Rom16K;
         let mut map_8k = |block: usize, rom: u32| blocks[block..block + 2].copy_from_slice(&[rom, rom + BLOCK]);
         if loram && hiram && self.expansion != Expansion::Empty {
             map_8k(0x8, CARTRIDGE_LOW);
         }
-        if hiram && (sixteen || loram) {
-            map_8k(0xa, if sixteen { CARTRIDGE_HIGH } else { BASIC });
+        if hiram && (has_16k || loram) {
+            map_8k(0xa, if has_16k { CARTRIDGE_HIGH } else { BASIC });
         }
         if hiram {
             map_8k(0xe, KERNAL);
         }
         if charen && (loram || hiram) {
             blocks[0xd] = IO;
-        } else if hiram || loram && !sixteen {
+        } else if hiram || loram && !has_16k {
             blocks[0xd] = CHARACTERS;
         }
         self.unwritable = if blocks[0xd] == IO { 0xf << (4 * 0xd) } else { 0 };

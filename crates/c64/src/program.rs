@@ -4,9 +4,12 @@ use petri_machine::{Executable, Segment};
 
 use crate::cartridge::{self, Cartridge};
 use crate::error::LoadError;
+use crate::system::ROM_START;
 
 /// Where BASIC keeps its program.
-pub const BASIC_START: u16 = 0x0801;
+const BASIC_START: u16 = 0x0801;
+/// Where BASIC keeps that address.
+const BASIC_START_POINTER: i32 = 43;
 const MEMORY_SIZE: u64 = 0x1_0000;
 
 // BASIC's tokens.
@@ -49,13 +52,15 @@ impl Program {
         let last = address + (bytes.len() - 1) as u16;
         let basic = BASIC_START.checked_sub(address).and_then(|offset| bytes.get(usize::from(offset)..));
         let start = match basic.map(|basic| (basic, sys_address(basic))) {
-            Some((_, Some(entry))) if entry > last && entry < 0xa000 => {
+            Some((_, Some(entry))) if entry > last && entry < ROM_START => {
                 return Err(LoadError::EntryMissing { entry, last });
             }
             Some((_, Some(entry))) => Start::Run { sys: Some(entry) },
+            // A line is a link, a number, and text that ends with a zero.
             Some((basic, None)) if address == BASIC_START && !basic.iter().skip(4).any(|&byte| byte == 0) => {
                 return Err(LoadError::LineCutShort);
             }
+            // The link to the second line is near the start.
             Some(([_, 0x08, ..], None)) => Start::Run { sys: None },
             _ => Start::At(address),
         };
@@ -156,9 +161,8 @@ impl Expression<'_> {
         let value = if self.depth <= Self::MAX_DEPTH { self.sum()? } else { return None };
         self.depth -= 1;
         self.eat(b')').then_some(())?;
-        // Addresses 43 and 44 hold the start of BASIC.
         if peeks {
-            BASIC_START.to_le_bytes().get(value.checked_sub(43)? as usize).map(|&b| b.into())
+            BASIC_START.to_le_bytes().get(value.checked_sub(BASIC_START_POINTER)? as usize).map(|&b| b.into())
         } else {
             Some(value)
         }

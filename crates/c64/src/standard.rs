@@ -2,6 +2,7 @@
 
 /// Which VIC-II the machine has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Standard {
     /// The 6569: 312 lines of 63 cycles.
     #[default]

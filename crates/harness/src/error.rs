@@ -44,6 +44,7 @@ impl ErrorKind {
     }
 
     /// An error of this kind.
+    #[doc(hidden)]
     pub fn because(self, cause: impl fmt::Display) -> Error {
         Error { kind: self, file: None, line: None, cause: cause.to_string() }
     }
@@ -51,8 +52,19 @@ impl ErrorKind {
 
 impl Error {
     /// Something is wrong with a file.
+    #[doc(hidden)]
     pub fn in_file(file: &Path, cause: impl fmt::Display) -> Self {
         Self { file: Some(file.to_owned()), ..ErrorKind::Input.because(cause) }
+    }
+
+    /// A file or folder cannot be read.
+    #[doc(hidden)]
+    pub fn cannot_read(file: &Path, cause: impl fmt::Display) -> Self {
+        Self::in_file(file, format!("cannot read it: {cause}"))
+    }
+
+    pub(crate) fn cannot_write(file: &Path, cause: impl fmt::Display) -> Self {
+        Self::in_file(file, format!("cannot write it: {cause}"))
     }
 
     /// What kind of thing went wrong.
@@ -84,21 +96,3 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// "; did you mean …?", if one of the candidates is close to a word.
-pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let word = word.chars().take(64).collect::<String>().to_lowercase();
-    let near = candidates.into_iter().map(|known| (strsim::damerau_levenshtein(&word, &known.to_lowercase()), known));
-    let best = near
-        .min_by_key(|&(distance, _)| distance)
-        .filter(|&(distance, _)| distance <= word.chars().count().div_ceil(3));
-    best.map_or_else(String::new, |(_, known)| format!("; did you mean `{known}`?"))
-}
-
-/// A user's word as a message quotes it: short, and with nothing in it that a terminal would obey.
-pub(crate) fn quoted(word: &str) -> String {
-    const LONGEST: usize = 60;
-    let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    let start: String = word.chars().take(LONGEST).map(shown).collect();
-    format!("`{start}{}`", if word.chars().count() > LONGEST { "…" } else { "" })
-}

@@ -12,45 +12,24 @@ use crate::{Error, Result};
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let outcome = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
-    outcome.map_err(|error| Error::in_file(path, format!("cannot read it: {error}")))?;
+    outcome.map_err(|error| Error::cannot_read(path, error))?;
     if bytes.len() as u64 > limit {
         return Err(Error::in_file(path, format!("it is larger than the limit of {} KB", limit / 1024)));
     }
     Ok(bytes)
 }
 
-/// Text as editors save it: UTF-8 or UTF-16 with or without a byte order mark, or Latin-1, and any line ends.
-pub(crate) fn decode_text(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, 1..=0xff, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, 0, 1..=0xff, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), str::to_owned),
-    };
-    text.trim_end_matches('\u{1a}')
-        .replace('\u{feff}', "")
-        .replace("\r\r\n", "\n")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-}
-
 /// Replaces a file with new contents, or leaves it as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut draft = Draft::create(path)?;
-    draft.write_all(bytes).map_err(|error| cannot_write(path, error))?;
+    draft.write_all(bytes).map_err(|error| Error::cannot_write(path, error))?;
     draft.commit()
 }
 
 /// The same, making the folders that the path leads through.
 pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| cannot_write(path, error))?;
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| Error::cannot_write(path, error))?;
     write(path, bytes)
-}
-
-pub(crate) fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::in_file(path, format!("cannot write it: {cause}"))
 }
 
 /// A file being written. It takes its name only when it is committed.
@@ -68,7 +47,7 @@ enum Target {
 
 impl Draft {
     pub fn create(path: &Path) -> Result<Self> {
-        let target = Self::open(path).map_err(|error| cannot_write(path, error))?;
+        let target = Self::open(path).map_err(|error| Error::cannot_write(path, error))?;
         Ok(Self { name: path.to_owned(), target })
     }
 
@@ -90,7 +69,7 @@ impl Draft {
     pub fn commit(self) -> Result<()> {
         match self.target {
             Target::Replacement(file, real) => {
-                file.persist(real).map(drop).map_err(|failure| cannot_write(&self.name, failure.error))
+                file.persist(real).map(drop).map_err(|failure| Error::cannot_write(&self.name, failure.error))
             }
             Target::Stream(_) => Ok(()),
         }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use petri_machine::{Frame, Stats};
 
-use crate::compare::View;
-use crate::golden::{self, Goldens};
+use crate::picture::View;
 use crate::player::Player;
+use crate::player::golden::{self, Goldens};
 use crate::program::{Program, Setup};
 use crate::script::{Command, Condition, PATIENCE, Script, keys};
 use crate::session::Session;
@@ -63,7 +63,7 @@ impl Guest {
 
     /// Types text.
     pub fn type_text(&mut self, text: &str) -> Result<()> {
-        self.perform(Command::Keys(text.chars().map(|character| vec![keys::typing(character)]).collect()))
+        self.perform(Command::Keys(keys::chords_for(text)))
     }
 
     /// Compares the last complete frame with a golden frame.

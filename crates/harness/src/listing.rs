@@ -5,9 +5,17 @@ use std::fmt::Write;
 use petri_machine::{Disassembly, Machine, Segment};
 
 use crate::Result;
-use crate::program::{Computer, Program};
+use crate::computer::Computer;
+use crate::program::Program;
 
 const DATA_BYTES_A_LINE: usize = 8;
+/// A listing is handed out in pieces of about this size.
+const PIECE_BYTES: usize = 16 << 10;
+/// Further past a label with no size, an operand has nothing to do with it.
+const OPERAND_REACH: u32 = 4;
+/// A C64 program's BASIC line starts below the first address, and its `SYS` usually leads below the second.
+const BASIC_LINE_START: u32 = 0x0820;
+const BASIC_LINE_END: u32 = 0x0900;
 
 fn hex(bytes: &[u8], separator: &str, prefix: &str) -> String {
     bytes.iter().map(|byte| format!("{prefix}{byte:02X}")).collect::<Vec<_>>().join(separator)
@@ -19,12 +27,17 @@ fn line(program: &Program, address: u32, bytes: &[u8], instruction: &Disassembly
         Computer::St => format!("{:<20}", hex(bytes, "", "")),
         Computer::C64 => format!("{:<8}", hex(bytes, " ", "")),
     };
-    // Far past a label with no size, an operand has nothing to do with it.
-    let is_near =
-        |&target: &u32| program.symbols.containing(target).is_some_and(|it| it.size > 0 || target - it.address < 4);
+    let is_near = |&target: &u32| {
+        program.symbols.containing(target).is_some_and(|it| it.size > 0 || target - it.address < OPERAND_REACH)
+    };
     let target = instruction.target.filter(is_near).and_then(|target| program.symbols.describe(target));
     let comment = target.map(|name| format!("  ; {name}")).unwrap_or_default();
     format!("  {}  {bytes}  {}{comment}", computer.address(address), instruction.text)
+}
+
+/// Whether an instruction calls a subroutine.
+pub(crate) fn is_call(instruction: &Disassembly) -> bool {
+    instruction.text.starts_with("jsr") || instruction.text.starts_with("bsr")
 }
 
 /// The instruction at an address of a running machine.
@@ -37,12 +50,11 @@ pub(crate) fn line_in_memory(machine: &dyn Machine, program: &Program, address: 
 
 /// Hands `emit` a whole program, in pieces.
 pub fn write_listing(program: &Program, mut emit: impl FnMut(&str) -> Result<()>) -> Result<()> {
-    let (segments, entry) = program.code()?;
-    for segment in &segments {
+    for segment in &program.code()? {
         let (mut offset, mut text) = (0, String::new());
         while offset < segment.bytes.len() {
-            offset += list_item(program, segment, offset, entry, &mut text);
-            if text.len() > 1 << 14 {
+            offset += list_item(program, segment, offset, &mut text);
+            if text.len() > PIECE_BYTES {
                 emit(&std::mem::take(&mut text))?;
             }
         }
@@ -52,8 +64,8 @@ pub fn write_listing(program: &Program, mut emit: impl FnMut(&str) -> Result<()>
 }
 
 /// Lists an instruction or a line of data, and gives its length.
-fn list_item(program: &Program, segment: &Segment, offset: usize, entry: Option<u32>, text: &mut String) -> usize {
-    let (computer, symbols) = (program.computer(), &program.symbols);
+fn list_item(program: &Program, segment: &Segment, offset: usize, text: &mut String) -> usize {
+    let (computer, symbols, entry) = (program.computer(), &program.symbols, program.entry());
     let address = segment.address.wrapping_add(offset as u32);
     // No instruction may swallow a label or the entry, or all that follows would be out of step.
     let boundary = symbols.next_after(address).into_iter().chain(entry.filter(|&entry| entry > address)).min();
@@ -70,7 +82,9 @@ fn list_item(program: &Program, segment: &Segment, offset: usize, entry: Option<
     // A C64 program starts with its BASIC line, and a 68000 runs nothing at an odd address.
     let cannot_be_code = match computer {
         Computer::St => address % 2 == 1,
-        Computer::C64 => address < 0x0820 && entry.is_some_and(|entry| (address + 1..0x0900).contains(&entry)),
+        Computer::C64 => {
+            address < BASIC_LINE_START && entry.is_some_and(|entry| (address + 1..BASIC_LINE_END).contains(&entry))
+        }
     };
     let is_data = cannot_be_code || symbols.containing(address).is_some_and(|symbol| symbol.is_data);
     match rest.get(..instruction.length as usize).filter(|_| !is_data) {

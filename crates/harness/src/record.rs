@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::Result;
-use crate::files::{Draft, cannot_write};
-use crate::script::{Action, MAX_WAIT};
-use crate::session::Audience;
+use crate::files::Draft;
+use crate::script::MAX_WAIT;
+use crate::session::{Action, Audience};
+use crate::{Error, Result};
 
 pub struct Recorder {
     path: PathBuf,
@@ -39,7 +39,7 @@ impl Audience for Recorder {
 
     fn leave(mut self: Box<Self>, frames: u64) -> Result<()> {
         self.wait_until(frames);
-        self.file.write_all(self.text.as_bytes()).map_err(|error| cannot_write(&self.path, error))?;
+        self.file.write_all(self.text.as_bytes()).map_err(|error| Error::cannot_write(&self.path, error))?;
         self.file.commit()
     }
 }
@@ -71,7 +71,7 @@ mod tests {
         actions.iter().zip(0..).for_each(|(&action, number)| recorder.witness(2 * number, action));
         Box::new(recorder).leave(2 * actions.len() as u64).unwrap();
 
-        let read = Script::read(&path).unwrap().commands.into_iter().map(|(_, command)| command);
+        let read = Script::read(&path).unwrap().commands.into_iter().map(|command| command.item);
         let expected = actions.into_iter().flat_map(|action| [Command::Act(action), Command::Wait(2)]);
         assert_eq!(read.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
     }

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use petri_machine::{Frame, Machine};
 
-use crate::Result;
-use crate::compare::Area;
-use crate::files::{Draft, cannot_write};
-use crate::picture::rgb_bytes;
+use crate::files::Draft;
+use crate::picture::{Area, rgb_bytes};
 use crate::session::Audience;
+use crate::{Error, Result};
 
 /// In hundredths of a second. Browsers show a picture with a shorter delay for much longer.
 const SHORTEST_DELAY: u64 = 2;
@@ -29,8 +28,8 @@ impl Video {
     pub fn create(path: &Path, machine: &dyn Machine) -> Result<Self> {
         let (frame, file) = (machine.frame(), BufWriter::new(Draft::create(path)?));
         let encoder = gif::Encoder::new(file, frame.width as u16, frame.height as u16, &rgb_bytes(machine.palette()));
-        let mut encoder = encoder.map_err(|error| cannot_write(path, error))?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| cannot_write(path, error))?;
+        let mut encoder = encoder.map_err(|error| Error::cannot_write(path, error))?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| Error::cannot_write(path, error))?;
         let frame_rate = machine.frame_rate();
         Ok(Self { path: path.to_owned(), encoder, frame_rate, frames: 0, current: None, written: None })
     }
@@ -55,7 +54,7 @@ impl Video {
             buffer: rows.flat_map(|row| &row[area.x..][..area.width]).copied().collect(),
             ..gif::Frame::default()
         };
-        self.encoder.write_frame(&part).map_err(|error| cannot_write(&self.path, error))?;
+        self.encoder.write_frame(&part).map_err(|error| Error::cannot_write(&self.path, error))?;
         self.written = Some(frame);
         Ok(())
     }
@@ -82,7 +81,7 @@ impl Audience for Video {
         // A GIF needs a picture, even of a run that completed none.
         let (frame, since) = self.current.take().unwrap_or((Frame::new(1, 1), 0));
         self.write(frame, self.now() - since)?;
-        let file = self.encoder.into_inner().map_err(|error| cannot_write(&self.path, error))?;
-        file.into_inner().map_err(|error| cannot_write(&self.path, error.error()))?.commit()
+        let file = self.encoder.into_inner().map_err(|error| Error::cannot_write(&self.path, error))?;
+        file.into_inner().map_err(|error| Error::cannot_write(&self.path, error.error()))?.commit()
     }
 }

@@ -42,6 +42,7 @@ pub trait Inspect {
 pub struct Register {
     pub name: &'static str,
     pub value: u32,
+    /// Its width.
     pub bytes: u8,
 }
 
@@ -55,7 +56,7 @@ pub struct Disassembly {
     pub target: Option<u32>,
 }
 
-/// A place in the video frame.
+/// A place in the video frame. Both numbers count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Beam {
     pub line: u16,
@@ -68,6 +69,13 @@ pub struct Watch {
     pub addresses: RangeInclusive<u32>,
     pub reads: bool,
     pub writes: bool,
+}
+
+impl Watch {
+    /// Whether it notes a read or a write of an address.
+    pub fn sees(&self, address: u32, write: bool) -> bool {
+        self.addresses.contains(&address) && if write { self.writes } else { self.reads }
+    }
 }
 
 /// A read or write by the CPU.

@@ -2,6 +2,7 @@
 
 /// Something that the player does. A machine ignores what it has no hardware for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Input {
     /// A key goes down or up.
     Key { key: Key, down: bool },
@@ -34,6 +35,7 @@ pub struct Joystick {
 
 /// A key by its meaning. Each machine finds it on its own keyboard, and holds Shift where it needs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Key {
     /// The key that types this character. A lower-case letter is the plain key.
     Char(char),

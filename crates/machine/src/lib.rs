@@ -4,11 +4,13 @@ mod debug;
 mod frame;
 mod input;
 
+use std::ops::{Add, Sub};
+
 pub use debug::{Access, Beam, Disassembly, Inspect, Register, Watch};
 pub use frame::{Frame, Palette};
 pub use input::{Button, Input, Joystick, Key};
 
-/// An emulated computer with a program in it.
+/// An emulated computer with a program in it. Methods that later releases add will have defaults.
 pub trait Machine: Inspect + Send {
     /// Runs until the current video frame is complete.
     fn run_frame(&mut self) -> Result<(), Stop>;
@@ -40,6 +42,7 @@ pub trait Machine: Inspect + Send {
 
 /// Why a machine cannot go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stop {
     /// The guest ended with this status.
     Exit(u8),
@@ -49,6 +52,7 @@ pub enum Stop {
 
 /// A fault that ended the guest.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Crash {
     /// The fault in words, such as "address error reading $012345".
     pub cause: String,
@@ -56,8 +60,16 @@ pub struct Crash {
     pub pc: u32,
 }
 
+impl Crash {
+    /// A fault at an address.
+    pub fn new(cause: String, pc: u32) -> Self {
+        Self { cause, pc }
+    }
+}
+
 /// How long a program has run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Stats {
     /// Complete video frames.
     pub frames: u64,
@@ -65,6 +77,30 @@ pub struct Stats {
     pub cycles: u64,
     /// The part of `cycles` in which the CPU waited for the bus.
     pub stalled: u64,
+}
+
+impl Stats {
+    /// The counts, in the order of their fields.
+    pub fn new(frames: u64, cycles: u64, stalled: u64) -> Self {
+        Self { frames, cycles, stalled }
+    }
+}
+
+impl Add for Stats {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self::new(self.frames + more.frames, self.cycles + more.cycles, self.stalled + more.stalled)
+    }
+}
+
+/// The counts since an earlier moment.
+impl Sub for Stats {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        Self::new(self.frames - earlier.frames, self.cycles - earlier.cycles, self.stalled - earlier.stalled)
+    }
 }
 
 /// A program linked for fixed addresses, as an ELF file holds it.

@@ -28,6 +28,7 @@ impl Canvas {
         }
     }
 
+    /// Refuses a size that does not fit the field.
     pub fn check(&self, width: u64, height: u64) -> Result<Size, Error> {
         if width > self.field.width as u64 || height > self.field.height as u64 {
             return Err(Error::TooLarge { width, height, field: self.field });
@@ -35,6 +36,7 @@ impl Canvas {
         Ok(Size { width: width as usize, height: height as usize })
     }
 
+    /// The size of the bounding box, and the cells' places in it.
     pub fn finish(self) -> Result<(Size, Vec<(usize, usize)>), Error> {
         let (size, [left, top, ..]) = (self.size()?, self.extent.unwrap_or_default());
         Ok((size, self.cells.into_iter().map(|(y, x)| ((x - left) as usize, (y - top) as usize)).collect()))

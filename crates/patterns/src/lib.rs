@@ -22,6 +22,7 @@ pub struct Pattern {
     pub size: Size,
     /// Their columns and rows in that box, row by row.
     pub cells: Vec<(usize, usize)>,
+    /// The line and the text of its rule.
     rule: Option<(usize, String)>,
 }
 

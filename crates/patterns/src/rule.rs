@@ -31,8 +31,11 @@ const NAMES: &[(&[&str], &str)] = &[
 
 /// A rule, and the size of the bounded plane that it is meant for, if it gives one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Universe {
+    /// The counts of neighbours with which cells are born and survive.
     pub rule: Rule,
+    /// The size in a suffix such as `:P80,24`.
     pub plane: Option<Size>,
 }
 
@@ -50,7 +53,7 @@ pub fn parse_rule(text: &str) -> Result<Universe, RuleError> {
     let plain: String = text.split_whitespace().collect::<String>().to_ascii_lowercase();
     let (name, grid) = plain.split_once(':').unwrap_or((&plain, ""));
     let letters: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
-    let notation = NAMES.iter().find(|(names, _)| names.contains(&letters.as_str())).map_or(name, |named| named.1);
+    let notation = NAMES.iter().find(|(names, _)| names.contains(&letters.as_str())).map_or(name, |&(_, rule)| rule);
     let rule = read_notation(notation).ok_or_else(|| {
         refuse(match notation.strip_suffix(['h', 'v', 'l']).and_then(read_notation) {
             Some(_) if notation.ends_with('h') => "its grid is hexagonal, and ours is square",

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 use petri_games::{Killer, Life, Line, Run};
 use petri_harness::internal::{NO_END_FRAMES, Program, Session, write};
 use petri_harness::{ErrorKind, Result};
@@ -30,43 +30,47 @@ pub enum Game {
     #[command(version, after_help = help(
         "  st-killer\n  st-killer --cells \"9,9 10,9 11,10\"\n  st-killer --headless --frames 100 --screenshot killer.png"
     ))]
-    StKiller(Launch<Killer>),
+    StKiller(Launcher<Killer>),
     /// Line on the Commodore 64: a line of 160 cells paints the screen, a generation to a row
     #[command(version, after_help = help(
         "  c64-line\n  c64-line --rule 0211301323 --cells random\n  c64-line --headless --generations 200 --screenshot line.png"
     ))]
-    C64Line(Launch<Line>),
+    C64Line(Launcher<Line>),
     /// Conway's Life on the Atari ST
     #[command(version, after_help = life_help("st-life"))]
-    StLife(Launch<Life>),
+    StLife(Launcher<Life>),
     /// Conway's Life on the Commodore 64
     #[command(version, after_help = life_help("c64-life"))]
-    C64Life(Launch<Life>),
+    C64Life(Launcher<Life>),
 }
 
 #[derive(Args, Debug)]
-pub struct Launch<T: Args> {
+pub struct Launcher<T: Args> {
     #[command(flatten)]
     game: T,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// What all launchers take.
+#[derive(Args, Debug)]
+pub struct Common {
     /// Write the program with these settings in it, for a real machine or another emulator, and exit
     #[arg(long, value_name = "FILE")]
-    save_prg: Option<PathBuf>,
+    pub save_prg: Option<PathBuf>,
     #[command(flatten)]
-    options: RunOptions,
+    pub options: RunOptions,
 }
 
 impl Game {
-    fn common(&self) -> (&'static str, Option<&Path>, &RunOptions) {
+    /// The launcher's name, and the options that are not the game's own.
+    pub fn common(&self) -> (&'static str, &Common) {
         match self {
-            Self::StKiller(launch) => ("st-killer", launch.save_prg.as_deref(), &launch.options),
-            Self::C64Line(launch) => ("c64-line", launch.save_prg.as_deref(), &launch.options),
-            Self::StLife(launch) => ("st-life", launch.save_prg.as_deref(), &launch.options),
-            Self::C64Life(launch) => ("c64-life", launch.save_prg.as_deref(), &launch.options),
+            Self::StKiller(launch) => ("st-killer", &launch.common),
+            Self::C64Line(launch) => ("c64-line", &launch.common),
+            Self::StLife(launch) => ("st-life", &launch.common),
+            Self::C64Life(launch) => ("c64-life", &launch.common),
         }
-    }
-
-    pub fn options(&self) -> &RunOptions {
-        self.common().2
     }
 
     fn image(&self, run: Run) -> Result<Vec<u8>> {
@@ -80,27 +84,31 @@ impl Game {
     }
 
     pub fn start(&self, run: Run) -> Result<Session> {
-        let (name, _, options) = self.common();
+        let (name, Common { options, .. }) = self.common();
         let program = Program::parse(Path::new(name), self.image(run)?, None)?;
         let setup = options.hardware.setup(program.computer(), run.headless || run.scripted)?;
         Session::start(program, setup)
     }
 
-    fn play(&self, generations: Option<u32>) -> anyhow::Result<u8> {
-        let (_, save_prg, options) = self.common();
+    fn play(&self, patience: u64) -> anyhow::Result<u8> {
+        let (_, Common { save_prg, options }) = self.common();
         let run = Run { headless: options.headless, scripted: options.is_scripted() };
         if let Some(path) = save_prg {
             write(path, &self.image(run)?)?;
             return Ok(0);
         }
-        let patience = NO_END_FRAMES + FRAMES_A_GENERATION * u64::from(generations.unwrap_or(0));
         run::run(|| self.start(run), options, patience)
     }
+}
+
+/// How many frames a headless run of a launcher may take, if it names no end.
+pub fn patience(matches: &ArgMatches) -> u64 {
+    let generations = matches.subcommand().and_then(|(_, game)| game.try_get_one::<u32>("generations").ok()?);
+    NO_END_FRAMES + FRAMES_A_GENERATION * u64::from(generations.copied().unwrap_or(0))
 }
 
 /// Plays the game that a command line names in its first word.
 pub fn play(command_line: impl Iterator<Item = std::ffi::OsString>) -> anyhow::Result<u8> {
     let matches = Game::command().get_matches_from(command_line);
-    let generations = matches.subcommand().and_then(|(_, game)| game.try_get_one("generations").ok()?.copied());
-    Game::from_arg_matches(&matches)?.play(generations)
+    Game::from_arg_matches(&matches)?.play(patience(&matches))
 }

@@ -1,10 +1,13 @@
 //! The five binaries: their arguments, the terminal and the window. The work is done in the other crates.
+//!
+//! This library exists only for them to share, and may change in any release.
 
 mod commands;
 mod debug;
 mod games;
 mod options;
 mod run;
+mod scenario;
 mod source;
 mod target;
 mod terminal;

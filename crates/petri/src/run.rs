@@ -1,10 +1,10 @@
 //! A run from start to end: headless or in the window, played by a script or a person.
 
-use petri_harness::internal::{Goldens, Player, Recorder, Script, Session, Video, encode_frame, write};
+use petri_harness::internal::{Goldens, Player, Recorder, Script, Session, Video, screenshot, write};
 use petri_harness::{ErrorKind, Result};
 
 use crate::options::RunOptions;
-use crate::terminal::{GuestOutput, note};
+use crate::terminal::{GuestOutput, ignore_closing, note};
 use crate::window::Window;
 
 /// Gives the exit status. `patience` is how many frames a headless run may take that names no end.
@@ -28,20 +28,17 @@ pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patien
     let result = match (script, window) {
         (Some(script), window) => {
             window.into_iter().for_each(|window| session.admit(Box::new(window)));
-            session.frame_limit = options.frames.unwrap_or(u64::MAX);
+            session.limit_frames(options.frames);
             player.play(&script, &mut session)
         }
-        (None, Some(window)) => play_in_window(window, &mut session, options.frames),
-        (None, None) => {
-            session.frame_limit = options.frames.unwrap_or(patience);
-            session.run_to_end(options.frames)
-        }
+        (None, Some(window)) => window.play(&mut session, options.frames),
+        (None, None) => session.run_unattended(options.frames, patience),
     };
     player.mismatches().for_each(|mismatch| note(format!("error: {mismatch}")));
 
     // What was asked for is written however the run ended: a crash is when a screenshot is wanted most.
     let written = write_results(&mut session, options);
-    match (result.or_else(|error| if error.kind() == ErrorKind::Closed { Ok(()) } else { Err(error) }), written) {
+    match (ignore_closing(result), written) {
         (Err(error), Err(also)) => {
             note(format!("error: {also}"));
             Err(error.into())
@@ -52,15 +49,6 @@ pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patien
     }
 }
 
-fn play_in_window(mut window: Window, session: &mut Session, frames: Option<u64>) -> Result<()> {
-    while session.exit_status().is_none() && frames.is_none_or(|frames| session.stats().frames < frames) {
-        window.take_actions().into_iter().try_for_each(|action| session.act(action))?;
-        session.run_frame()?;
-        window.present(session.machine())?;
-    }
-    Ok(())
-}
-
 fn write_results(session: &mut Session, options: &RunOptions) -> Result<()> {
     if let Some(table) = session.profile() {
         note(table.trim_end());
@@ -69,8 +57,6 @@ fn write_results(session: &mut Session, options: &RunOptions) -> Result<()> {
         let stats = session.stats();
         note(format!("frames: {}\ncycles: {}\nstalled: {}", stats.frames, stats.cycles, stats.stalled));
     }
-    let machine = session.machine();
-    let screenshot =
-        options.screenshot.as_ref().map(|path| write(path, &encode_frame(machine.frame(), machine.palette())));
-    session.dismiss().and(screenshot.unwrap_or(Ok(())))
+    let saved = options.screenshot.as_ref().map_or(Ok(()), |path| write(path, &screenshot(session.machine())));
+    session.dismiss().and(saved)
 }

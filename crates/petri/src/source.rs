@@ -102,7 +102,7 @@ pub fn is_source(path: &Path) -> bool {
 /// The program that a source builds to, with its symbols. However many scenarios run it, it is built once.
 pub fn load(source: &Path, machine: Option<MachineName>) -> Result<Program> {
     static BUILT: Mutex<BTreeMap<(PathBuf, MachineName), Result<Program>>> = Mutex::new(BTreeMap::new());
-    let identity = source.canonicalize().map_err(|error| Error::in_file(source, format!("cannot read it: {error}")))?;
+    let identity = source.canonicalize().map_err(|error| Error::cannot_read(source, error))?;
     let machine =
         machine.ok_or(Error::in_file(source, "source can be built for either machine; give --machine st or c64"))?;
     let build = || {

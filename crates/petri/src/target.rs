@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use petri_c64::{LoadError, Roms};
-use petri_harness::internal::{Computer, Program, Session, Symbols, read};
+use petri_harness::internal::{Computer, Program, Session, read};
 use petri_harness::{Error, ErrorKind, Result};
 
 use crate::options::{Hardware, MachineName};
@@ -57,7 +57,7 @@ impl ProgramFile {
             None => otherwise()?,
         };
         if let Some(path) = &self.symbols {
-            program.symbols = Symbols::read(path)?;
+            program.read_symbols(path)?;
         }
         Ok(program)
     }

@@ -17,7 +17,12 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
 
 /// Writes a line of a verdict. The exit status gives the verdict too, so it must not change when nobody reads on.
 pub fn print_verdict(line: impl Display) -> Result<()> {
-    print(format!("{line}\n")).or_else(|error| if error.kind() == ErrorKind::Closed { Ok(()) } else { Err(error) })
+    ignore_closing(print(format!("{line}\n")))
+}
+
+/// That the user has closed the pipe or the window is no failure.
+pub fn ignore_closing(result: Result<()>) -> Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::Closed { Ok(()) } else { Err(error) })
 }
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.

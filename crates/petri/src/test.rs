@@ -1,20 +1,15 @@
 //! `petri test`: runs scenarios, and reports to the terminal, to CI and in files.
 
-use std::any::TypeId;
-use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
-use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser};
+use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use petri_games::Run;
 use petri_harness::internal::{
-    Goldens, Launcher, Outcome, Session, Shard, Suite, annotations, html_report, junit_report, write_with_folders,
+    Goldens, Outcome, Shard, Suite, annotations, html_report, junit_report, write_with_folders,
 };
 use petri_harness::{ErrorKind, Result};
 
-use crate::games::Game;
-use crate::options::RunOptions;
-use crate::target::Target;
+use crate::scenario;
 use crate::terminal::{note, print_verdict};
 
 const DEFAULT_REPORT: &str = "petri-report.html";
@@ -52,7 +47,7 @@ impl Test {
             progress.set_style(style);
         }
         let mode = if self.bless { Goldens::Bless } else { Goldens::Check };
-        let outcomes = suite.run(&RunCommand, mode, self.jobs.map_or(0, usize::from), |outcome| {
+        let outcomes = suite.run(scenario::launch, mode, self.jobs.map_or(0, usize::from), |outcome| {
             progress.set_message(outcome.path.display().to_string());
             progress.inc(1);
         });
@@ -99,56 +94,4 @@ fn print_outcome(outcome: &Outcome) -> Result<()> {
         text += &format!("\n     {}", detail.replace('\n', "\n       "));
     }
     print_verdict(text)
-}
-
-/// A scenario's `run` command, which takes what `petri run` or a launcher takes.
-struct RunCommand;
-
-#[derive(Parser)]
-#[command(name = "run", no_binary_name = true)]
-struct RunProgram {
-    #[command(flatten)]
-    target: Target,
-    #[command(flatten)]
-    options: RunOptions,
-}
-
-/// Parses a command line whose paths are relative to a folder.
-fn parse_in<T: CommandFactory + FromArgMatches>(folder: &Path, words: &[String]) -> Result<T> {
-    let rebase = |argument: Arg| {
-        let folder = folder.to_owned();
-        let is_path = argument.get_value_parser().type_id() == TypeId::of::<PathBuf>();
-        if is_path { argument.value_parser(move |name: &str| Ok::<_, Infallible>(folder.join(name))) } else { argument }
-    };
-    let command = T::command().mut_args(rebase).mut_subcommands(|game| game.mut_args(rebase));
-    command.try_get_matches_from(words).and_then(|matches| T::from_arg_matches(&matches)).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.lines().map(str::trim).take_while(|line| !line.starts_with(['U', 'F']));
-        ErrorKind::Input.because(cause.collect::<Vec<_>>().join(" ").trim_start_matches("error: ").trim())
-    })
-}
-
-/// The frames that the options ask for. Options that have no place in a scenario are refused.
-fn frames(options: &RunOptions) -> Result<Option<u64>> {
-    let files = [&options.script, &options.screenshot, &options.record, &options.video];
-    if files.iter().any(|file| file.is_some()) || options.stats || options.profile {
-        let cause = "a scenario's `run` takes none of --script, --screenshot, --record, --video, --stats and --profile";
-        return Err(ErrorKind::Input.because(cause));
-    }
-    Ok(options.frames)
-}
-
-impl Launcher for RunCommand {
-    fn launch(&self, words: &[String], folder: &Path, scripted: bool) -> Result<(Session, Option<u64>)> {
-        let mut words = words.to_vec();
-        let name = words[0].to_lowercase();
-        if Game::command().find_subcommand(&name).is_some() {
-            words[0] = name;
-            let game: Game = parse_in(folder, &words)?;
-            Ok((game.start(Run { headless: true, scripted })?, frames(game.options())?))
-        } else {
-            let RunProgram { target, options } = parse_in(folder, &words)?;
-            Ok((target.start(&options.hardware, true)?, frames(&options)?))
-        }
-    }
 }

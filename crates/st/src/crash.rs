@@ -49,14 +49,14 @@ pub fn describe_exception(number: u8, opcode: u16, fault: Option<Fault>) -> Stri
         (vector::PRIVILEGE_VIOLATION, _) => format!("privilege violation: instruction ${opcode:04X} in user mode"),
         (vector::TRACE, _) => "trace exception with no handler".into(),
         (vector::LINE_A, _) => format!("the program needs Line-A graphics (call ${opcode:04X}), {LACKED}"),
-        (vector::TRAP_0..48, _) => format!("TRAP #{} with no handler", number - vector::TRAP_0),
+        (vector::TRAP_0..=vector::TRAP_15, _) => format!("TRAP #{} with no handler", number - vector::TRAP_0),
         _ => format!("interrupt through vector {number} with no handler"),
     }
 }
 
 /// Whether an instruction raises this exception, as opposed to a chip.
 pub fn is_synchronous(number: u8) -> bool {
-    matches!(number, ..vector::SPURIOUS | vector::TRAP_0..48)
+    matches!(number, ..vector::SPURIOUS | vector::TRAP_0..=vector::TRAP_15)
 }
 
 pub fn describe_call(trap: u32, function: u16) -> String {
@@ -68,7 +68,7 @@ pub fn describe_call(trap: u32, function: u16) -> String {
         (BIOS_TRAP, _) => "BIOS",
         _ => "XBIOS",
     };
-    let name = CALL_NAMES.iter().find(|call| (call.0, call.1) == (trap, function));
+    let name = CALL_NAMES.iter().find(|&&(in_trap, number, _)| (in_trap, number) == (trap, function));
     let name = name.map(|(_, _, name)| format!("{name}, ")).unwrap_or_default();
     format!("the program needs {system} call {function} ({name}${function:02X}), {LACKED}")
 }

@@ -2,6 +2,8 @@
 
 use petri_machine::Disassembly;
 
+use crate::cpu::ADDRESS_MASK;
+
 /// Sets of addressing modes. Bits 0 to 6 are the modes with a register; `abs.w`, `abs.l`, the two relative to the
 /// program counter, and immediates follow.
 const ANY: u16 = 0xFFF;
@@ -163,7 +165,7 @@ impl Decoder<'_> {
     }
 
     fn absolute(&mut self, address: u32) -> String {
-        self.target = Some(address & 0xFF_FFFF);
+        self.target = Some(address & ADDRESS_MASK);
         format!("${address:06X}")
     }
 

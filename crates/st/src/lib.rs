@@ -11,12 +11,14 @@ pub mod cpu;
 mod crash;
 mod disassembler;
 mod dma;
+mod error;
 mod host;
 mod ikbd;
 mod loader;
 mod machine;
 mod mfp;
 mod mmu;
+mod rom;
 mod shifter;
 mod ym2149;
 
@@ -24,8 +26,9 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 pub use disassembler::disassemble;
+pub use error::LoadError;
 pub use ikbd::has_key;
-pub use loader::{LoadError, is_program, text_of};
+pub use loader::{is_program, text_of};
 pub use machine::St;
 
 /// What a program finds around it.
@@ -37,4 +40,11 @@ pub struct Options {
     pub command_line: String,
     /// The time at the start. Without one it is noon on 1 January 1989, so that runs repeat.
     pub clock: Option<SystemTime>,
+}
+
+impl Options {
+    /// The defaults, with a folder as drive C.
+    pub fn with_drive(folder: impl Into<PathBuf>) -> Self {
+        Self { drive: Some(folder.into()), ..Self::default() }
+    }
 }

@@ -1,9 +1,8 @@
-//! Puts a program into memory as GEMDOS does, and checks system ROMs.
+//! Puts a program into memory as GEMDOS does.
 
 use petri_machine::{Executable, Segment};
-use thiserror::Error;
 
-use crate::bus::Rom;
+use crate::error::LoadError;
 
 /// A program owns the memory from its basepage to the screen.
 pub const BASEPAGE: u32 = 0x1_0000;
@@ -18,37 +17,13 @@ const COMMAND_LINE_LIMIT: usize = 124;
 
 const MAGIC: [u8; 2] = [0x60, 0x1A];
 const HEADER_BYTES: usize = 28;
+/// Where the header has the lengths of the text, the data, the BSS and the symbol table.
+const LENGTHS: [usize; 4] = [2, 6, 10, 14];
+/// Its last word is 0 if a relocation table follows.
+const ABSOLUTE_FLAG: usize = 26;
 /// In the relocation table, this moves on without changing anything.
 const LONG_STEP: u8 = 1;
 const LONG_STEP_BYTES: usize = 254;
-
-/// Why a program or a ROM cannot be run.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LoadError {
-    #[error("not a GEMDOS program: it does not start with $601A")]
-    NotAProgram,
-    #[error("truncated: its {part} should end at byte {end}, but the file has {length} bytes")]
-    Truncated { part: &'static str, end: u64, length: usize },
-    #[error("the program has no code: its header gives the text segment a length of 0")]
-    NoCode,
-    #[error("the relocation at byte {place} points to offset {offset}, which is odd or outside the program")]
-    BadRelocation { place: usize, offset: usize },
-    #[error("the program needs {needed} bytes of memory, and the ST has {free} free")]
-    TooLarge { needed: u64, free: u32 },
-    #[error("the segment at ${address:06X} is outside the memory for programs, ${TEXT:06X} to ${MEMORY_TOP:06X}")]
-    Misplaced { address: u32 },
-    #[error("the entry point ${0:06X} is odd or outside the program")]
-    BadEntry(u32),
-    #[error("the command line has {0} bytes, and GEMDOS takes {COMMAND_LINE_LIMIT}")]
-    LongCommandLine(usize),
-    #[error("not a TOS image for the ST: it has {0} bytes instead of 192, 256 or 512 KB")]
-    RomSize(usize),
-    #[error("not a TOS image for the ST: its header does not place it at $FC0000 or $E00000")]
-    RomHeader,
-    #[error("the firmware did not start")]
-    Firmware,
-}
 
 /// Whether a file starts like a GEMDOS program.
 pub fn is_program(file: &[u8]) -> bool {
@@ -70,7 +45,7 @@ pub fn parse(file: &[u8]) -> Result<Executable, LoadError> {
         bytes.ok_or(LoadError::Truncated { part, end, length: file.len() })
     };
     let header = up_to("header", HEADER_BYTES as u64)?;
-    let [text, data, bss, symbols] = [2, 6, 10, 14].map(|at| u64::from(long(header, at)));
+    let [text, data, bss, symbols] = LENGTHS.map(|at| u64::from(long(header, at)));
     up_to("text segment", HEADER_BYTES as u64 + text)?;
     let mut bytes = up_to("data segment", HEADER_BYTES as u64 + text + data)?[HEADER_BYTES..].to_vec();
     let free = MEMORY_TOP - STACK_BYTES - TEXT;
@@ -81,7 +56,7 @@ pub fn parse(file: &[u8]) -> Result<Executable, LoadError> {
         return Err(LoadError::NoCode);
     }
     let table = up_to("symbol table", HEADER_BYTES as u64 + text + data + symbols)?.len();
-    if header[26..] == [0, 0] {
+    if header[ABSOLUTE_FLAG..] == [0, 0] {
         up_to("relocation table", table as u64 + 4)?;
         relocate(&mut bytes, file, table)?;
     }
@@ -118,14 +93,14 @@ fn relocate(image: &mut [u8], file: &[u8], table: usize) -> Result<(), LoadError
 /// Copies a program into cleared RAM, with its basepage. Its entry point waits on top of its stack.
 pub fn install(ram: &mut [u8], program: &Executable, command_line: &str) -> Result<(), LoadError> {
     if command_line.len() > COMMAND_LINE_LIMIT {
-        return Err(LoadError::LongCommandLine(command_line.len()));
+        return Err(LoadError::LongCommandLine { length: command_line.len(), limit: COMMAND_LINE_LIMIT });
     }
     let mut store = |address: u32, bytes: &[u8]| ram[address as usize..][..bytes.len()].copy_from_slice(bytes);
     let (mut text_end, mut data_end, mut end) = (TEXT, TEXT, TEXT);
     for &Segment { address, ref bytes, zeroed } in &program.segments {
         let length = bytes.len() as u64 + u64::from(zeroed);
         if address < TEXT || u64::from(address) + length > (MEMORY_TOP - STACK_BYTES).into() {
-            return Err(LoadError::Misplaced { address });
+            return Err(LoadError::Misplaced { address, start: TEXT, end: MEMORY_TOP });
         }
         store(address, bytes);
         let filled = address..address + bytes.len() as u32;
@@ -143,20 +118,12 @@ pub fn install(ram: &mut [u8], program: &Executable, command_line: &str) -> Resu
         [&[BASEPAGE, MEMORY_TOP][..], &segments, &[transfer_address, parent, reserved, ENVIRONMENT]].concat();
     store(BASEPAGE, &basepage.into_iter().flat_map(u32::to_be_bytes).collect::<Vec<_>>());
     store(COMMAND_LINE, &[&[command_line.len() as u8], command_line.as_bytes()].concat());
-    store(MEMORY_TOP - 12, [program.entry, 0, BASEPAGE].map(u32::to_be_bytes).as_flattened());
+    let return_address = 0;
+    let stack = [program.entry, return_address, BASEPAGE].map(u32::to_be_bytes);
+    store(MEMORY_TOP - size_of_val(&stack) as u32, stack.as_flattened());
     Ok(())
 }
 
-/// Finds where a TOS image belongs.
-pub fn place_tos(image: &[u8]) -> Result<Rom, LoadError> {
-    let start = match (image.len() % 1024, image.len() / 1024) {
-        (0, 192) => 0xFC_0000,
-        (0, 256 | 512) => 0xE0_0000,
-        _ => return Err(LoadError::RomSize(image.len())),
-    };
-    if long(image, 8) == start { Ok(Rom { start, bytes: image.to_vec() }) } else { Err(LoadError::RomHeader) }
-}
-
-pub fn long(bytes: &[u8], at: usize) -> u32 {
+fn long(bytes: &[u8], at: usize) -> u32 {
     u32::from_be_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
 }

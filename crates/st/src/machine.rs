@@ -4,17 +4,15 @@ use petri_machine::{
     Access, Beam, Crash, Disassembly, Executable, Frame, Input, Inspect, Machine, Palette, Register, Stats, Stop, Watch,
 };
 
-use crate::bus::{ADDRESS_MASK, Bus, Rom};
+use crate::bus::Bus;
 use crate::clock::CPU_HZ;
-use crate::cpu::Cpu;
+use crate::cpu::{ADDRESS_MASK, Cpu};
+use crate::error::LoadError;
 use crate::host::{Host, Request};
-use crate::loader::{self, LoadError};
+use crate::rom::Rom;
 use crate::shifter::{FRAME_CYCLES, Shifter};
-use crate::{Options, crash};
+use crate::{Options, crash, loader};
 
-const FIRMWARE: &[u8] = include_bytes!("../../../roms-free/images/st-firmware.img");
-const FIRMWARE_START: u32 = 0xFC_0000;
-const FIRMWARE_ROM_BYTES: usize = 192 << 10;
 /// The firmware needs less than one.
 const BOOT_FRAME_LIMIT: u64 = 50;
 /// How many instructions run between looks for a waiting loop.
@@ -37,9 +35,7 @@ impl St {
 
     /// An ST about to run a program that is linked for `$10100` or above.
     pub fn with_executable(program: &Executable, options: &Options) -> Result<Self, LoadError> {
-        let mut bytes = FIRMWARE.to_vec();
-        bytes.resize(FIRMWARE_ROM_BYTES, 0xFF);
-        let mut st = Self::power_on(Rom { start: FIRMWARE_START, bytes }, Some(Host::new(options)));
+        let mut st = Self::power_on(Rom::firmware(), Some(Host::new(options)));
         loader::install(&mut st.cpu.bus_mut().ram[..], program, &options.command_line)?;
         while st.start.is_none() {
             if st.step().is_err() || st.frames() > BOOT_FRAME_LIMIT {
@@ -51,11 +47,11 @@ impl St {
 
     /// An ST just switched on, with a TOS image as its ROM and no disks.
     pub fn with_tos(image: &[u8]) -> Result<Self, LoadError> {
-        Ok(Self { start: Some(Stats::default()), ..Self::power_on(loader::place_tos(image)?, None) })
+        Ok(Self { start: Some(Stats::default()), ..Self::power_on(Rom::tos(image)?, None) })
     }
 
     fn power_on(rom: Rom, host: Option<Host>) -> Self {
-        let (stack, pc) = (loader::long(&rom.bytes, 0), loader::long(&rom.bytes, 4));
+        let (stack, pc) = (rom.initial_stack(), rom.initial_pc());
         Self { cpu: Box::new(Cpu::new(Bus::new(rom, host), stack, pc)), start: None, stop: None }
     }
 
@@ -64,7 +60,7 @@ impl St {
     }
 
     fn stats_since_power_on(&self) -> Stats {
-        Stats { frames: self.frames(), cycles: self.cpu.bus().clock(), stalled: self.cpu.bus().stalled() }
+        Stats::new(self.frames(), self.cpu.bus().clock(), self.cpu.bus().stalled())
     }
 
     #[inline]
@@ -131,14 +127,16 @@ impl St {
             (Some(Request::FirmwarePanic), _) => "the firmware's memory has been overwritten".into(),
             (Some(Request::UnsupportedCall { trap, function }), _) => crash::describe_call(trap, function),
             (Some(Request::UnhandledException), fault) => {
+                // The firmware gives each vector its number in the top byte, which the bus ignores.
                 let vector = (self.cpu.core().ppc >> 24) as u8;
                 if !crash::is_synchronous(vector) {
+                    // An interrupt has stacked the status register, and above it the place.
                     pc = self.peek_number(self.cpu.core().sp().wrapping_add(2), 4);
                 }
                 crash::describe_exception(vector, self.peek_number(pc, 2) as u16, fault)
             }
         };
-        Some(Stop::Crash(Crash { cause, pc: pc & ADDRESS_MASK }))
+        Some(Stop::Crash(Crash::new(cause, pc & ADDRESS_MASK)))
     }
 
     fn peek_number(&self, address: u32, bytes: u32) -> u32 {
@@ -180,12 +178,7 @@ impl Machine for St {
     }
 
     fn stats(&self) -> Stats {
-        let (now, start) = (self.stats_since_power_on(), self.start.unwrap_or_default());
-        Stats {
-            frames: now.frames - start.frames,
-            cycles: now.cycles - start.cycles,
-            stalled: now.stalled - start.stalled,
-        }
+        self.stats_since_power_on() - self.start.unwrap_or_default()
     }
 
     fn frame_rate(&self) -> f64 {

@@ -123,17 +123,12 @@ impl Words<'_, '_> {
             (Lea, [from, Reg(to)]) if !data(to) => self.with(base | high(to), from, CONTROL),
             (Exg, [Reg(a), Reg(b)]) => {
                 let (a, b) = if data(a) == data(b) { (a, b) } else { (a.min(b), a.max(b)) };
-                self.word(
-                    base | high(a)
-                        | low(b)
-                        | if data(b) {
-                            0x40
-                        } else if data(a) {
-                            0x88
-                        } else {
-                            0x48
-                        },
-                )
+                let kinds = match (data(a), data(b)) {
+                    (true, true) => 0x40,
+                    (false, false) => 0x48,
+                    _ => 0x88,
+                };
+                self.word(base | high(a) | kinds | low(b))
             }
             (Ext, [Reg(register)]) if data(register) => self.word(base | long << 6 | low(register)),
             (Swap, [Reg(register)]) if data(register) => self.word(base | low(register)),

@@ -56,7 +56,7 @@ impl C64 {
     }
 
     /// The 25 lines of the text screen.
-    pub fn text(&self) -> String {
+    fn text(&self) -> String {
         let (vic, memory) = (&self.bus.vic, &self.bus.memory);
         let characters: Vec<char> =
             vic.screen_codes(memory).map(|code| petscii::screen_character(code, vic.shows_lower_case())).collect();
@@ -120,7 +120,7 @@ impl Machine for C64 {
             Input::Key { key, down } => self.bus.keyboard.set_key(key, down),
             Input::Joystick(position) => self.bus.keyboard.set_joystick(0, position),
             Input::SecondJoystick(position) => self.bus.keyboard.set_joystick(1, position),
-            Input::MouseMove { .. } | Input::MouseButton { .. } => return,
+            _ => return,
         }
         self.bus.follow_input();
     }
@@ -134,11 +134,7 @@ impl Machine for C64 {
     }
 
     fn stats(&self) -> Stats {
-        Stats {
-            frames: self.bus.vic.frames() - self.origin.frames,
-            cycles: self.bus.clock - self.origin.cycles,
-            stalled: self.bus.stalled - self.origin.stalled,
-        }
+        Stats::new(self.bus.vic.frames(), self.bus.clock, self.bus.stalled) - self.origin
     }
 
     fn frame_rate(&self) -> f64 {

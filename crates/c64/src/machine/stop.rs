@@ -10,6 +10,8 @@ const BRK: u8 = 0x00;
 
 impl C64 {
     /// Tells an exit by returning to the loader from one through the debug register.
+    /// It is open for the public test programs, and may change in any release.
+    #[doc(hidden)]
     pub fn has_just_returned(&self) -> bool {
         self.return_address == Some(self.cpu.pc) && self.bus.memory.is_system_rom(self.cpu.pc)
     }
@@ -41,7 +43,7 @@ impl C64 {
             BRK => "BRK with no handler".to_owned(),
             opcode => format!("the CPU jammed on opcode ${opcode:02X}"),
         };
-        Stop::Crash(Crash { cause, pc: pc.into() })
+        Stop::Crash(Crash::new(cause, pc.into()))
     }
 
     /// A `BRK` that reaches the default handler means that the program has run astray.

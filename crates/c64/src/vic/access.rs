@@ -162,7 +162,8 @@ impl Vic {
     pub fn describe(&self) -> String {
         let registers = &self.registers;
         let bits = [(CONTROL_1, EXTENDED_COLOUR, "extended-colour "), (CONTROL_2, MULTICOLOUR, "multicolour ")];
-        let mut mode: String = bits.iter().filter(|bit| registers.has(bit.0, bit.1)).map(|bit| bit.2).collect();
+        let mut mode: String =
+            bits.iter().filter_map(|&(register, bit, name)| registers.has(register, bit).then_some(name)).collect();
         mode += &if registers.has(CONTROL_1, BITMAP) {
             format!("bitmap at +${:04X}", registers.bitmap_base())
         } else {

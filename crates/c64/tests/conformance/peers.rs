@@ -40,7 +40,8 @@ fn type_text(c64: &mut C64, text: &str) -> Result<(), Stop> {
 }
 
 fn assert_shows(c64: &C64, text: &str) {
-    assert!(c64.text().contains(text), "no {text:?} in\n{}", c64.text());
+    let screen = petri_machine::Inspect::screen_text(c64).unwrap();
+    assert!(screen.contains(text), "no {text:?} in\n{screen}");
 }
 
 #[test]

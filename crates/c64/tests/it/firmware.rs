@@ -34,7 +34,7 @@ fn the_screen_wraps_scrolls_and_obeys_the_cursor_keys() {
         ["13"; 24].join(",")
     )));
     run_to_stop(&mut c64);
-    assert_eq!(c64.text().trim_end(), format!("!{}\nYZ", "X".repeat(39)));
+    assert_eq!(petri_machine::Inspect::screen_text(&c64).unwrap().trim_end(), format!("!{}\nYZ", "X".repeat(39)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use petri_machine::{Access, Beam, Watch};
 
-use crate::crash;
+use crate::describe;
 use crate::program::Program;
 
 pub enum Point {
@@ -47,13 +47,13 @@ impl Point {
 
     fn describe(&self, number: u64, program: &Program) -> String {
         match self {
-            Self::Address(address) => format!("breakpoint {number} at {}", crash::place(program, *address)),
+            Self::Address(address) => format!("breakpoint {number} at {}", describe::place(program, *address)),
             Self::Raster(Beam { line, cycle }) => format!("breakpoint {number} at raster line {line}, cycle {cycle}"),
             Self::Watch(Watch { addresses, reads, .. }) => format!(
                 "watchpoint {number} on {} of {} byte(s) at {}",
                 if *reads { "reads" } else { "writes" },
                 u64::from(addresses.end() - addresses.start()) + 1,
-                crash::place(program, *addresses.start()),
+                describe::place(program, *addresses.start()),
             ),
         }
     }

@@ -2,15 +2,15 @@
 
 use petri_machine::{Input, Key};
 
-use crate::error::quoted;
-use crate::program::Computer;
-use crate::script::{Action, Command, Condition, keys};
-use crate::session::Session;
+use crate::computer::Computer;
+use crate::script::{Command, Condition, keys};
+use crate::session::{Action, Session};
+use crate::text::quoted;
 use crate::{ErrorKind, Result};
 
 /// Refuses what this machine and program cannot do, before any time is spent.
 pub fn check(command: &Command, session: &Session) -> Result<()> {
-    let (computer, frame) = (session.program.computer(), session.machine.frame());
+    let (computer, frame) = (session.program().computer(), session.machine().frame());
     let refuse = |cause: String| Err(ErrorKind::Input.because(cause));
     let outside = |what: String| refuse(format!("{what} is outside the {} x {} frame", frame.width, frame.height));
     let check_key = |key: Key| match computer.has_key(key) {
@@ -18,7 +18,7 @@ pub fn check(command: &Command, session: &Session) -> Result<()> {
         false => refuse(format!("the {} has no key {}", computer.name(), quoted(&keys::name(key)))),
     };
     match command {
-        Command::Move(..) | Command::Click(..) | Command::Button(..) | Command::Act(Action::Point(..))
+        Command::Move(..) | Command::Click(..) | Command::Button { .. } | Command::Act(Action::Point(..))
             if computer == Computer::C64 =>
         {
             refuse("the C64 has no mouse".to_owned())
@@ -37,7 +37,7 @@ pub fn check(command: &Command, session: &Session) -> Result<()> {
                     None => Ok(()),
                 }
             }
-            Condition::Memory(place, _) | Condition::At(place) => session.program.symbols.resolve(place).map(drop),
+            Condition::Memory(place, _) | Condition::At(place) => session.program().symbols.resolve(place).map(drop),
             _ => Ok(()),
         },
         _ => Ok(()),

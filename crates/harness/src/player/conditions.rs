@@ -1,9 +1,11 @@
 //! What a script can ask about a guest, other than its picture.
 
-use crate::error::quoted;
 use crate::script::Condition;
 use crate::session::Session;
-use crate::{Result, crash};
+use crate::text::quoted;
+use crate::{Result, describe};
+
+const OUTPUT_BYTES_SHOWN: usize = 200;
 
 /// Why a condition does not hold, if it does not. `mark` is the cycle that a budget counts from.
 pub fn objection(condition: &Condition, session: &Session, mark: u64) -> Result<Option<String>> {
@@ -19,7 +21,7 @@ pub fn objection(condition: &Condition, session: &Session, mark: u64) -> Result<
         }
         Condition::Output(text) => {
             let output = session.output();
-            let end = &output[output.ceil_char_boundary(output.len().saturating_sub(200))..];
+            let end = &output[output.ceil_char_boundary(output.len().saturating_sub(OUTPUT_BYTES_SHOWN))..];
             unless(output.contains(text), &|| format!("the output lacks {text:?}; it ends with {end:?}"))
         }
         Condition::Memory(place, bytes) => {
@@ -29,14 +31,14 @@ pub fn objection(condition: &Condition, session: &Session, mark: u64) -> Result<
             unless(found == expected, &|| format!("memory at {place} holds {}, not {}", hex(&found), hex(&expected)))
         }
         Condition::Exit(expected) => match (session.exit_status(), *expected) {
-            (None, _) => Some(format!("the guest has not exited; it is at {}", crash::place(program, machine.pc()))),
+            (None, _) => Some(format!("the guest has not exited; it is at {}", describe::place(program, machine.pc()))),
             (Some(status), Some(expected)) if status != expected => {
                 Some(format!("the guest exited with status {status}, not {expected}"))
             }
             _ => None,
         },
         Condition::At(place) => unless(machine.pc() == program.symbols.resolve(place)?, &|| {
-            format!("the guest is at {}, not at {place}", crash::place(program, machine.pc()))
+            format!("the guest is at {}, not at {place}", describe::place(program, machine.pc()))
         }),
         Condition::Cycles(budget) => {
             let spent = session.stats().cycles - mark;

@@ -2,29 +2,28 @@
 
 mod check;
 mod conditions;
+pub(crate) mod golden;
 mod pace;
 
 use std::path::{Path, PathBuf};
 
 use petri_machine::{Button, Input, Joystick};
 
-use crate::compare::View;
-use crate::golden::{Evidence, Golden, Goldens, Verdict};
-use crate::picture::encode_frame;
-use crate::script::{Action, Command, Condition, Script};
-use crate::session::Session;
+use crate::picture::{View, screenshot};
+use crate::script::{Command, Condition, OnLine, Script};
+use crate::session::{Action, Session};
 use crate::{Error, ErrorKind, Result, files};
 use check::check;
 use conditions::objection;
-pub use pace::START_UP_FRAMES;
+use golden::{Evidence, Golden, Goldens, Verdict};
 use pace::{HOLD_FRAMES, deliver, move_pointer, settle, wait};
 
 /// An expectation that failed, or the error that ended a script.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub error: Error,
-    /// The golden frame, and what to show of it.
-    pub frames: Option<(PathBuf, Evidence)>,
+    /// Where a picture was expected.
+    pub evidence: Option<Evidence>,
 }
 
 /// A failed expectation is noted, and the script goes on, so that one run shows every failure.
@@ -50,11 +49,12 @@ impl Player {
         self.failures.iter().map(|failure| &failure.error)
     }
 
+    /// Checks all commands, and then plays them. An error is one that ends the script.
     pub fn play(&mut self, script: &Script, session: &mut Session) -> Result<()> {
-        for (line, command) in &script.commands {
+        for OnLine { line, item: command } in &script.commands {
             check(command, session).map_err(|error| error.at(&script.path, *line))?;
         }
-        for (line, command) in &script.commands {
+        for OnLine { line, item: command } in &script.commands {
             if session.exit_status().is_some() && needs_guest(command) {
                 self.unheard.get_or_insert(*line);
             }
@@ -86,14 +86,12 @@ impl Player {
                 deliver(session, [Input::MouseButton { button: Button::Left, down: true }], HOLD_FRAMES)?;
                 deliver(session, [Input::MouseButton { button: Button::Left, down: false }], 0)
             }
-            Command::Button(button, down) => deliver(session, [Input::MouseButton { button: *button, down: *down }], 0),
+            &Command::Button { button, down } => deliver(session, [Input::MouseButton { button, down }], 0),
             Command::Keys(chords) => chords.iter().try_for_each(|chord| {
                 deliver(session, chord.iter().map(|&key| Input::Key { key, down: true }), HOLD_FRAMES)?;
                 deliver(session, chord.iter().rev().map(|&key| Input::Key { key, down: false }), HOLD_FRAMES)
             }),
-            Command::Screenshot(path) => {
-                files::write_with_folders(path, &encode_frame(session.machine.frame(), session.machine.palette()))
-            }
+            Command::Screenshot(path) => files::write_with_folders(path, &screenshot(session.machine())),
             Command::Mark => {
                 self.mark = session.stats().cycles;
                 Ok(())
@@ -109,7 +107,7 @@ impl Player {
 
     fn expect(&mut self, condition: &Condition, session: &Session) -> Result<()> {
         if let Some(cause) = objection(condition, session, self.mark)? {
-            self.failures.push(Failure { error: ErrorKind::Mismatch.because(cause), frames: None });
+            self.failures.push(Failure { error: ErrorKind::Mismatch.because(cause), evidence: None });
         }
         Ok(())
     }
@@ -117,13 +115,15 @@ impl Player {
     fn await_condition(&mut self, condition: &Condition, within: u64, session: &mut Session) -> Result<()> {
         self.exit_checked |= matches!(condition, Condition::Exit(_));
         let limit = session.stats().frames + within;
-        let goes_on = |session: &Session| session.exit_status().is_none() && session.stats().frames < limit;
         if let Condition::At(place) = condition {
             // At least one step, so that waiting for the same place again times a round of a loop.
-            let address = session.program.symbols.resolve(place)?;
-            while session.step().map(|()| goes_on(session) && session.machine.pc() != address)? {}
+            let address = session.program().symbols.resolve(place)?;
+            session.step()?;
+            while session.is_running_before(limit) && session.machine().pc() != address {
+                session.step()?;
+            }
         } else {
-            while goes_on(session) && objection(condition, session, self.mark)?.is_some() {
+            while session.is_running_before(limit) && objection(condition, session, self.mark)?.is_some() {
                 session.run_frame()?;
             }
         }
@@ -136,15 +136,16 @@ impl Player {
 
     fn await_picture(&mut self, path: &Path, view: &View, within: Option<u64>, session: &mut Session) -> Result<()> {
         let golden = Golden::open(path, view, &session.picture(), self.mode)?;
-        let limit =
-            session.stats().frames + within.filter(|_| golden.exists() || self.mode == Goldens::Bless).unwrap_or(0);
+        // A missing frame fails at once. To be blessed, it is what shows when the wait is over.
+        let patience = within.filter(|_| golden.exists() || self.mode == Goldens::Bless).unwrap_or(0);
+        let limit = session.stats().frames + patience;
         let mut rejected = None;
-        while session.exit_status().is_none() && session.stats().frames < limit {
-            if rejected.as_ref() != Some(session.machine.frame()) {
+        while session.is_running_before(limit) {
+            if rejected.as_ref() != Some(session.machine().frame()) {
                 if golden.matches(session.picture()) {
                     return Ok(());
                 }
-                rejected = Some(session.machine.frame().clone());
+                rejected = Some(session.machine().frame().clone());
             }
             session.run_frame()?;
         }
@@ -152,7 +153,7 @@ impl Player {
             Verdict::Matches => {}
             Verdict::Blessed => self.blessed.push(path.to_owned()),
             Verdict::Differs(error, evidence) => {
-                self.failures.push(Failure { error, frames: Some((path.to_owned(), evidence)) });
+                self.failures.push(Failure { error, evidence: Some(evidence) });
             }
         }
         Ok(())
@@ -163,7 +164,7 @@ impl Player {
 fn needs_guest(command: &Command) -> bool {
     match command {
         Command::Move(..) | Command::Click(..) | Command::Keys(_) => true,
-        Command::Button(_, down)
+        Command::Button { down, .. }
         | Command::Act(Action::Input(Input::Key { down, .. } | Input::MouseButton { down, .. })) => *down,
         Command::Act(Action::Input(Input::Joystick(position))) => *position != Joystick::default(),
         _ => false,

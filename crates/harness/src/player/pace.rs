@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use petri_machine::Input;
 
-use crate::script::{Action, PATIENCE};
-use crate::session::Session;
+use crate::script::PATIENCE;
+use crate::session::{Action, Session, frames_until_pointer_obeys};
 use crate::{ErrorKind, Result};
 
 /// A guest has settled when this many frames have brought no new picture.
@@ -14,43 +14,41 @@ const SETTLED_FRAMES: u64 = 50;
 /// How long a key or button stays down, and how long after that the next may follow. A guest that looks once a frame,
 /// or once in a 60th of a second, cannot miss it.
 pub const HOLD_FRAMES: u64 = 3;
-/// A guest places its pointer when it starts, which would undo a move that came sooner.
-pub const START_UP_FRAMES: u64 = 25;
 
 pub fn wait(session: &mut Session, frames: u64) -> Result<()> {
-    session.run_to_end(Some(session.stats().frames + frames))
+    session.run_until(session.stats().frames + frames)
 }
 
 /// Hands over input, and waits until the guest has received it and at least `frames` have passed.
 pub fn deliver(session: &mut Session, inputs: impl IntoIterator<Item = Input>, frames: u64) -> Result<()> {
     let start = session.stats().frames;
     inputs.into_iter().try_for_each(|input| session.act(Action::Input(input)))?;
-    while session.exit_status().is_none() && session.machine.input_pending() {
+    while session.exit_status().is_none() && session.machine().input_pending() {
         if session.stats().frames - start >= PATIENCE {
             return Err(ErrorKind::Guest.because(format!("the guest has not taken its input in {PATIENCE} frames")));
         }
         session.run_frame()?;
     }
-    session.run_to_end(Some(start + frames))
+    session.run_until(start + frames)
 }
 
 pub fn move_pointer(session: &mut Session, x: i32, y: i32) -> Result<()> {
-    wait(session, START_UP_FRAMES.saturating_sub(session.machine.stats().frames))?;
+    wait(session, frames_until_pointer_obeys(session.machine()))?;
     session.act(Action::Point(x, y))?;
     deliver(session, [], 0)
 }
 
 pub fn settle(session: &mut Session, within: u64) -> Result<()> {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    let mut last = session.machine.frame().clone();
+    let mut last = session.machine().frame().clone();
     let mut seen = HashSet::from([hasher.hash_one(&last)]);
     let mut quiet = 0;
     for _ in 0..within {
         session.run_frame()?;
         quiet += 1;
         // Comparing is much quicker than hashing, and most frames are like the one before.
-        if last != *session.machine.frame() {
-            last.clone_from(session.machine.frame());
+        if last != *session.machine().frame() {
+            last.clone_from(session.machine().frame());
             if seen.insert(hasher.hash_one(&last)) {
                 quiet = 0;
             }

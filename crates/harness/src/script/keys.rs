@@ -2,7 +2,10 @@
 
 use petri_machine::Key;
 
-use crate::error::{quoted, suggestion};
+use crate::text::{quoted, suggestion};
+
+/// Bounds the recursion over a chord.
+const MAX_CHORD_BYTES: usize = 63;
 
 /// A key's first name is the one that recordings use.
 const NAMES: [(&str, Key); 32] = [
@@ -56,7 +59,7 @@ pub fn parse(word: &str) -> Result<Key, String> {
 /// Keys joined by `+`, which are held together.
 pub fn parse_chord(word: &str) -> Result<Vec<Key>, String> {
     match word.split_once('+').filter(|(first, rest)| !first.is_empty() && !rest.is_empty()) {
-        Some((first, rest)) if word.len() < 64 => Ok([vec![parse(first)?], parse_chord(rest)?].concat()),
+        Some((first, rest)) if word.len() <= MAX_CHORD_BYTES => Ok([vec![parse(first)?], parse_chord(rest)?].concat()),
         _ => Ok(vec![parse(word)?]),
     }
 }
@@ -81,4 +84,9 @@ pub fn typing(character: char) -> Key {
         '\t' => Key::Tab,
         _ => Key::Char(character),
     }
+}
+
+/// A chord of one key for each character of a text.
+pub fn chords_for(text: &str) -> Vec<Vec<Key>> {
+    text.chars().map(|character| vec![typing(character)]).collect()
 }

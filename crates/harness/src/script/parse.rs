@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 
 use petri_machine::{Button, Input, Joystick, Key};
 
+use super::command::{Command, Condition, MAX_WAIT, PATIENCE};
+use super::keys;
 use super::words::Word;
-use super::{Action, Command, Condition, MAX_WAIT, PATIENCE, keys};
-use crate::compare::{Area, View};
-use crate::error::{quoted, suggestion};
-use crate::symbols::parse_number;
+use crate::picture::{Area, View};
+use crate::session::Action;
+use crate::text::{parse_number, quoted, suggestion};
 
 type Result<T> = std::result::Result<T, String>;
 
-pub const COMMANDS: [&str; 20] = [
-    "run",
+/// All but `run`, which only starts a scenario.
+pub const COMMANDS: [&str; 19] = [
     "wait",
     "settle",
     "move",
@@ -49,9 +50,9 @@ struct Arguments<'a> {
 /// Reads a line that has at least one word. Paths are taken from `folder`.
 pub fn parse_command(words: &[Word], folder: &Path) -> Result<Command> {
     let mut arguments = Arguments { words, folder };
-    let name = arguments.choice("command", &COMMANDS[1..]).map_err(|_| {
+    let name = arguments.choice("command", &COMMANDS).map_err(|_| {
         let word = words.first().map_or("", |word| &word.raw);
-        format!("unknown command {}{}", quoted(word), suggestion(word, COMMANDS))
+        format!("unknown command {}{}", quoted(word), suggestion(word, COMMANDS.into_iter().chain(["run"])))
     })?;
     let command = arguments.command(name).map_err(|cause| format!("{name}: {cause}"))?;
     match arguments.words.first() {
@@ -75,13 +76,10 @@ impl<'a> Arguments<'a> {
             "nudge" => input(Input::MouseMove { dx: self.distance()?, dy: self.distance()? }),
             "down" | "up" => {
                 let is_left = self.choice("button", &["left", "right"])? == "left";
-                Command::Button(if is_left { Button::Left } else { Button::Right }, name == "down")
+                Command::Button { button: if is_left { Button::Left } else { Button::Right }, down: name == "down" }
             }
             "key" => Command::Keys(vec![self.chord()?]),
-            "type" => match self.text()?.chars().map(|character| vec![keys::typing(character)]).take(MAX_KEYS + 1) {
-                keys if keys.clone().count() > MAX_KEYS => return Err(format!("the limit is {MAX_KEYS} characters")),
-                keys => Command::Keys(keys.collect()),
-            },
+            "type" => self.typing()?,
             "press" | "release" => input(self.switch(name == "press")?),
             "joy" => input(Input::Joystick(self.joystick()?)),
             "otherjoy" => input(Input::SecondJoystick(self.joystick()?)),
@@ -95,6 +93,13 @@ impl<'a> Arguments<'a> {
             "leave" => Command::Act(Action::Leave),
             _reset => Command::Act(Action::Reset),
         })
+    }
+
+    fn typing(&mut self) -> Result<Command> {
+        match self.text()? {
+            text if text.chars().count() > MAX_KEYS => Err(format!("the limit is {MAX_KEYS} characters")),
+            text => Ok(Command::Keys(keys::chords_for(&text))),
+        }
     }
 
     fn wait(&mut self) -> Result<Command> {
@@ -221,7 +226,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn path(&mut self) -> Result<PathBuf> {
-        match self.next("a file name")?.raw.replace('\\', "/") {
+        match self.next("a file name")?.path() {
             name if name.is_empty() => Err("the file name is empty".to_owned()),
             name => Ok(self.folder.join(name)),
         }

@@ -1,6 +1,6 @@
 //! Splits a line of a script into words.
 
-use crate::error::quoted;
+use crate::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Word {
@@ -53,6 +53,11 @@ pub fn split(line: &str) -> Result<Vec<Word>, String> {
 }
 
 impl Word {
+    /// With the separators of Windows made portable.
+    pub fn path(&self) -> String {
+        self.raw.replace('\\', "/")
+    }
+
     /// With its escapes replaced.
     pub fn text(&self) -> Result<String, String> {
         let mut characters = self.raw.chars();

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use crate::{Error, Result, golden};
+use crate::player::golden;
+use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 32;
 
@@ -26,8 +27,7 @@ impl Found {
     pub fn under(paths: &[PathBuf]) -> Result<Self> {
         let mut found = Self::default();
         for path in paths {
-            let metadata =
-                fs::metadata(path).map_err(|error| Error::in_file(path, format!("cannot read it: {error}")))?;
+            let metadata = fs::metadata(path).map_err(|error| Error::cannot_read(path, error))?;
             if metadata.is_dir() { found.search(path, 0)? } else { found.add_scenario(path) }
         }
         Ok(found)
@@ -47,8 +47,7 @@ impl Found {
             return Ok(());
         }
         let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let entries: BTreeSet<PathBuf> =
-            entries.map_err(|error| Error::in_file(folder, format!("cannot read it: {error}")))?;
+        let entries: BTreeSet<PathBuf> = entries.map_err(|error| Error::cannot_read(folder, error))?;
         for path in entries {
             let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
             let is_evidence = [golden::ACTUAL, golden::DIFFERENCE].iter().any(|end| name.ends_with(&format!(".{end}")));

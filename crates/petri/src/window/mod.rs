@@ -1,4 +1,6 @@
 //! The window: shows frames at the machine's own rate, and collects what the player does.
+//!
+//! A click goes one way: from `mouse` through the `queue` to the session, which hands it to the machine's hardware.
 
 mod canvas;
 mod keyboard;
@@ -10,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use minifb::{ScaleMode, WindowOptions};
 use petri_harness::internal::{
-    Action, Audience, Computer, START_UP_FRAMES, Session, encode_frame, is_interrupted, write,
+    Action, Audience, Computer, Session, frames_until_pointer_obeys, is_interrupted, screenshot, write,
 };
 use petri_harness::{ErrorKind, Result};
 use petri_machine::Machine;
@@ -74,13 +76,18 @@ impl Window {
         Ok(this)
     }
 
-    /// What the player has done, for the coming frame.
-    pub fn take_actions(&mut self) -> Vec<Action> {
-        self.queue.take()
+    /// Lets the player play until the guest exits, or to the end of `frames`.
+    pub fn play(mut self, session: &mut Session, frames: Option<u64>) -> Result<()> {
+        while session.is_running_before(frames.unwrap_or(u64::MAX)) {
+            self.queue.take().into_iter().try_for_each(|action| session.act(action))?;
+            session.run_frame()?;
+            self.present(session.machine())?;
+        }
+        Ok(())
     }
 
     /// Shows the machine's last frame, and listens to the player until the next one is due.
-    pub fn present(&mut self, machine: &dyn Machine) -> Result<()> {
+    fn present(&mut self, machine: &dyn Machine) -> Result<()> {
         let now = Instant::now();
         if self.fast && !self.paused && now < self.last_poll + POLL {
             return Ok(());
@@ -112,8 +119,17 @@ impl Window {
         } else {
             self.window.update();
         }
+        let mut steps = false;
+        for request in self.listen(machine, layout) {
+            steps |= self.obey(request, machine)?;
+        }
+        Ok(steps)
+    }
+
+    /// Queues what is meant for the guest, and gives what is meant for the window.
+    fn listen(&mut self, machine: &dyn Machine, layout: Layout) -> Vec<Request> {
         match &mut self.mouse {
-            Some(mouse) if machine.stats().frames < START_UP_FRAMES => mouse.forget_place(&mut self.queue),
+            Some(mouse) if frames_until_pointer_obeys(machine) > 0 => mouse.forget_place(&mut self.queue),
             Some(mouse) => mouse.poll(&self.window, layout, &mut self.queue),
             None => {}
         }
@@ -122,9 +138,10 @@ impl Window {
             self.keyboard.release_all(&mut self.queue);
         }
         requests.extend((!self.window.is_open()).then_some(Request::Quit));
-        requests.into_iter().try_fold(false, |steps, request| Ok(self.obey(request, machine)? || steps))
+        requests
     }
 
+    /// Tells whether the request is for one frame.
     fn obey(&mut self, request: Request, machine: &dyn Machine) -> Result<bool> {
         let steps = matches!(request, Request::Step) && self.paused;
         match request {
@@ -153,7 +170,7 @@ impl Window {
         let stem = self.name.split('.').next().unwrap_or_default();
         let path = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.png"))).find(|path| !path.exists());
         let path = path.unwrap_or_default();
-        match write(&path, &encode_frame(machine.frame(), machine.palette())) {
+        match write(&path, &screenshot(machine)) {
             Ok(()) => note(format!("screenshot: {}", path.display())),
             Err(error) => note(format!("warning: {error}")),
         }

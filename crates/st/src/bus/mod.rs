@@ -8,17 +8,16 @@ use petri_machine::{Access, Input, Watch};
 
 use crate::acia::Acia;
 use crate::clock::{Cycle, NEVER};
-use crate::cpu::{self, BusError, Width, vector};
+use crate::cpu::{self, ADDRESS_MASK, BusError, Width, vector};
 use crate::dma::Dma;
 use crate::host::Host;
 use crate::ikbd::Ikbd;
 use crate::mfp::Mfp;
 use crate::mmu::{Mmu, RAM_BYTES};
+use crate::rom::Rom;
 use crate::shifter::{Edge, Shifter};
 use crate::ym2149::Ym2149;
 
-/// The 68000 has 24 address lines.
-pub const ADDRESS_MASK: u32 = 0xFF_FFFF;
 /// RAM below this is for supervisor mode only.
 const USER_RAM: u32 = 0x800;
 /// The CPU and the shifter take turns at the RAM, so an access starts on a multiple of this.
@@ -40,12 +39,6 @@ const AUTOVECTOR_WAIT: Cycle = 6;
 const PINS_AT_REST: u8 = 0x7F;
 const PIN_ACIA: u8 = 1 << 4;
 const PIN_DISK: u8 = 1 << 5;
-
-/// A system ROM and where it is.
-pub struct Rom {
-    pub start: u32,
-    pub bytes: Vec<u8>,
-}
 
 /// The bus's counts at some moment.
 #[derive(Clone, Copy)]
@@ -305,11 +298,7 @@ impl Bus {
 
     fn note_access(&mut self, address: u32, width: Width, value: u16, write: bool) {
         let last = address + u32::from(width == Width::Word);
-        let hits = |watch: &Watch| {
-            (if write { watch.writes } else { watch.reads })
-                && (watch.addresses.contains(&address) || watch.addresses.contains(&last))
-        };
-        if self.watches.iter().any(hits) {
+        if self.watches.iter().any(|watch| watch.sees(address, write) || watch.sees(last, write)) {
             self.effects += 1;
             self.watch_hit.get_or_insert(Access { address, value: value.into(), write });
         }

@@ -9,7 +9,7 @@ use m68k::CpuCore;
 use m68k::core::execute::RUN_MODE_NORMAL;
 
 use super::port::Aborted;
-use super::vector;
+use super::{ADDRESS_MASK, vector};
 
 const ACCESS_READ: u16 = 0x10;
 const FUNCTION_SUPERVISOR: u16 = 4;
@@ -51,7 +51,7 @@ impl fmt::Display for Fault {
             (false, true) => "fetching from",
             (false, false) => "reading",
         };
-        write!(f, "{kind} error {access} ${:06X}", self.address & 0xFF_FFFF)
+        write!(f, "{kind} error {access} ${:06X}", self.address & ADDRESS_MASK)
     }
 }
 
@@ -59,7 +59,9 @@ impl fmt::Display for Fault {
 pub(super) fn odd_jump(core: &mut CpuCore) -> Fault {
     let opcode = core.ir as u16;
     let stacked_pc = match opcode {
+        // BSR
         0x6100..=0x61FF => core.pc,
+        // JSR
         0x4E80..=0x4EBF => core.ppc.wrapping_add(2 + Operand::source(opcode, 4).extension_bytes()),
         // DBcc has not yet stored its count.
         _ if opcode & 0xF0F8 == 0x50C8 => {
@@ -150,6 +152,7 @@ fn replay_operands(core: &mut CpuCore, fault: &mut Fault) -> u32 {
     }
 }
 
+/// The size of what an instruction accesses, by its group and the three bits that usually give the size.
 fn operand_bytes(opcode: u16) -> u32 {
     let is_bit_operation = opcode & 0xF100 == 0x0100 || opcode & 0xFF00 == 0x0800;
     match (opcode >> 12, opcode >> 6 & 7) {

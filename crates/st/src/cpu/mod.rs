@@ -29,7 +29,11 @@ pub mod vector {
     /// The spurious interrupt. The autovector of each level follows it.
     pub const SPURIOUS: u8 = 24;
     pub const TRAP_0: u8 = 32;
+    pub const TRAP_15: u8 = 47;
 }
+
+/// The 68000 has 24 address lines.
+pub(crate) const ADDRESS_MASK: u32 = 0xFF_FFFF;
 
 const SR_TRACE: u16 = 0x8000;
 const SR_SUPERVISOR: u16 = 0x2000;

@@ -16,6 +16,22 @@ const ADDRESS: usize = 8;
 const SIGNS: [u32; 3] = [1 << 7, 1 << 15, 1 << 31];
 const LONG: u32 = SIGNS[2];
 
+/// The top four bits of an opcode.
+mod group {
+    pub const MOVE_BYTE: u16 = 1;
+    pub const MOVE_LONG: u16 = 2;
+    pub const MOVE_WORD: u16 = 3;
+    /// `ADDQ`, `SUBQ` and `DBcc`.
+    pub const QUICK: u16 = 5;
+    pub const BRANCH: u16 = 6;
+    pub const MOVEQ: u16 = 7;
+    pub const OR: u16 = 8;
+    pub const SUB: u16 = 9;
+    pub const CMP_EOR: u16 = 11;
+    pub const AND: u16 = 12;
+    pub const ADD: u16 = 13;
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Operation {
     Move,
@@ -34,7 +50,7 @@ pub fn run(core: &mut CpuCore, bus: &mut impl Bus) -> bool {
     if !bus.is_plain(core.pc) {
         return false;
     }
-    if opcode >> 12 == 6 || opcode & !7 == DBF {
+    if opcode >> 12 == group::BRANCH || opcode & !7 == DBF {
         return branch(core, bus, opcode);
     }
     let Some((operation, sign, value, register)) = decode(core, opcode) else { return false };
@@ -67,26 +83,28 @@ pub fn run(core: &mut CpuCore, bus: &mut impl Bus) -> bool {
 /// The operation, the top bit of its size, its source's value and its target.
 #[inline(always)]
 fn decode(core: &CpuCore, opcode: u16) -> Option<(Operation, u32, u32, usize)> {
+    use group::*;
     let (upper, mode, lower) = (usize::from(opcode >> 9 & 7), usize::from(opcode >> 6 & 7), usize::from(opcode & 15));
-    if opcode >> 12 == 7 && mode < 4 {
+    if opcode >> 12 == MOVEQ && mode < 4 {
         return Some((Operation::Move, LONG, opcode as i8 as u32, upper));
     }
+    // The other addressing modes reach memory.
     if opcode & 0x30 != 0 {
         return None;
     }
     let (source, is_data) = (core.dar[lower], lower < ADDRESS);
     let sum = |subtracts: bool| if subtracts { Operation::Subtract } else { Operation::Add };
     Some(match (opcode >> 12, mode) {
-        (1, 0) if is_data => (Operation::Move, SIGNS[0], source, upper),
-        (2, 0 | 1) => (Operation::Move, LONG, source, upper + ADDRESS * mode),
-        (3, 0 | 1) => (Operation::Move, SIGNS[1], source, upper + ADDRESS * mode),
-        (5, 1 | 2 | 5 | 6) => (sum(mode > 3), SIGNS[mode & 3], (upper as u32 + 7) % 8 + 1, lower),
-        (8, 0..=2) if is_data => (Operation::Or, SIGNS[mode], source, upper),
-        (12, 0..=2) if is_data => (Operation::And, SIGNS[mode], source, upper),
-        (11, 4..=6) if is_data => (Operation::ExclusiveOr, SIGNS[mode & 3], core.dar[upper], lower),
-        (11, 0..=2) if is_data || mode > 0 => (Operation::Compare, SIGNS[mode], source, upper),
-        (group @ (9 | 13), 0..=2) if is_data || mode > 0 => (sum(group == 9), SIGNS[mode], source, upper),
-        (group @ (9 | 13), 3 | 7) => (sum(group == 9), SIGNS[1 + mode / 4], source, upper + ADDRESS),
+        (MOVE_BYTE, 0) if is_data => (Operation::Move, SIGNS[0], source, upper),
+        (MOVE_LONG, 0 | 1) => (Operation::Move, LONG, source, upper + ADDRESS * mode),
+        (MOVE_WORD, 0 | 1) => (Operation::Move, SIGNS[1], source, upper + ADDRESS * mode),
+        (QUICK, 1 | 2 | 5 | 6) => (sum(mode > 3), SIGNS[mode & 3], (upper as u32 + 7) % 8 + 1, lower),
+        (OR, 0..=2) if is_data => (Operation::Or, SIGNS[mode], source, upper),
+        (AND, 0..=2) if is_data => (Operation::And, SIGNS[mode], source, upper),
+        (CMP_EOR, 4..=6) if is_data => (Operation::ExclusiveOr, SIGNS[mode & 3], core.dar[upper], lower),
+        (CMP_EOR, 0..=2) if is_data || mode > 0 => (Operation::Compare, SIGNS[mode], source, upper),
+        (group @ (SUB | ADD), 0..=2) if is_data || mode > 0 => (sum(group == SUB), SIGNS[mode], source, upper),
+        (group @ (SUB | ADD), 3 | 7) => (sum(group == SUB), SIGNS[1 + mode / 4], source, upper + ADDRESS),
         _ => return None,
     })
 }
@@ -122,7 +140,8 @@ fn operate(core: &mut CpuCore, operation: Operation, sign: u32, value: u32, regi
 
 #[inline(always)]
 fn branch(core: &mut CpuCore, bus: &mut impl Bus, opcode: u16) -> bool {
-    let (counts, condition, counter) = (opcode >> 12 == 5, (opcode >> 8 & 15) as u8, usize::from(opcode & 7));
+    let (counts, condition, counter) =
+        (opcode >> 12 == group::QUICK, (opcode >> 8 & 15) as u8, usize::from(opcode & 7));
     let is_long = counts || opcode as u8 == 0;
     let offset = if is_long { core.prefetch_queue[1] as i16 } else { (opcode as i8).into() };
     let target = core.pc.wrapping_add(2).wrapping_add_signed(offset.into());

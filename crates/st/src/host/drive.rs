@@ -21,6 +21,8 @@ const SEARCH_LIMIT: usize = 32;
 /// How long, in all, a run waits for other processes to close files.
 const PATIENCE: Duration = Duration::from_secs(10);
 const LOCK_POLL: Duration = Duration::from_millis(2);
+const SECTOR_BYTES: u32 = 512;
+const CLUSTER_SECTORS: u32 = 4;
 
 const READ_ONLY: u8 = 0x01;
 const VOLUME_LABEL: u8 = 0x08;
@@ -187,7 +189,8 @@ impl Drive {
 
     /// Free clusters, all clusters, bytes in a sector and sectors in a cluster.
     pub fn space(&self) -> [u32; 4] {
-        [(WRITE_LIMIT - self.written) / 2048, WRITE_LIMIT / 2048, 512, 4]
+        let clusters = |bytes| bytes / (SECTOR_BYTES * CLUSTER_SECTORS);
+        [clusters(WRITE_LIMIT - self.written), clusters(WRITE_LIMIT), SECTOR_BYTES, CLUSTER_SECTORS]
     }
 
     /// Notes a new search in its record. Returns how many entries it had to look at.

@@ -18,14 +18,16 @@ use protocol::gemdos;
 use time::WallClock;
 
 use crate::Options;
-use crate::bus::ADDRESS_MASK;
 use crate::clock::Cycle;
+use crate::cpu::ADDRESS_MASK;
 
 /// The longest path, with room to spare: GEMDOS itself manages about half.
 const PATH_LIMIT: usize = 256;
 /// What the drive takes for each command, and for each byte. A guest that keeps the host busy thereby uses up frames.
 const DRIVE_CYCLES: Cycle = 8000;
 const BYTE_CYCLES: Cycle = 2;
+/// What a search takes for each entry of its folder.
+const ENTRY_CYCLES: Cycle = 500;
 
 /// What the firmware asks of the machine as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,7 +145,7 @@ impl Host {
             gemdos::FSFIRST => {
                 let pattern = path(ram, first)?;
                 let record = span(ram, third, drive::SEARCH_RECORD_BYTES)?;
-                self.busy += DRIVE_CYCLES * self.drive.start_search(&pattern, second as u8, record)? as Cycle / 16;
+                self.busy += ENTRY_CYCLES * self.drive.start_search(&pattern, second as u8, record)? as Cycle;
                 self.drive.continue_search(record)?;
             }
             gemdos::FSNEXT => self.drive.continue_search(span(ram, first, drive::SEARCH_RECORD_BYTES)?)?,

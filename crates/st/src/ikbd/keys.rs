@@ -37,13 +37,13 @@ pub fn find(key: Key) -> Option<(u8, bool)> {
         Key::Delete => 0x53,
         Key::Undo => 0x61,
         Key::Help => 0x62,
-        Key::Function(_) | Key::Restore => return None,
         Key::Char(character) => {
             return ROWS.iter().find_map(|&(first, plain, shifted)| {
                 let find = |row: &str, shift| row.find(character).map(|place| (first + place as u8, shift));
                 find(plain, false).or(find(shifted, true))
             });
         }
+        _ => return None,
     };
     Some((code, false))
 }

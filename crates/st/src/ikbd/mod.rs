@@ -6,6 +6,7 @@
 mod calendar;
 mod keys;
 mod mouse;
+mod protocol;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -13,6 +14,7 @@ use std::fmt;
 use calendar::Calendar;
 use mouse::{LEFT_BUTTON, Mode, Mouse, RIGHT_BUTTON};
 use petri_machine::{Button, Input, Joystick, Key};
+use protocol::{command, parameter_count, report};
 
 use crate::acia::BITS_PER_BYTE;
 use crate::clock::{CPU_HZ, Cycle, NEVER};
@@ -28,47 +30,13 @@ const OUTPUT_LIMIT: usize = 64;
 const INPUT_LIMIT: usize = 4096;
 /// No move needs to cross the screen more than a few times.
 const MOVE_LIMIT: i32 = 4096;
+/// A move this long may be meant to hit the edge, before the next turns back.
+const LONG_MOVE: i32 = 32;
+/// A status report is padded to this length.
+const STATUS_BYTES: usize = 7;
 
 const BREAK: u8 = 0x80;
 const FIRE: u8 = 0x80;
-
-mod command {
-    pub const BUTTON_ACTION: u8 = 0x07;
-    pub const RELATIVE_MOUSE: u8 = 0x08;
-    pub const ABSOLUTE_MOUSE: u8 = 0x09;
-    pub const CURSOR_KEY_MOUSE: u8 = 0x0A;
-    pub const THRESHOLD: u8 = 0x0B;
-    pub const SCALE: u8 = 0x0C;
-    pub const READ_POSITION: u8 = 0x0D;
-    pub const SET_POSITION: u8 = 0x0E;
-    pub const ORIGIN_AT_BOTTOM: u8 = 0x0F;
-    pub const ORIGIN_AT_TOP: u8 = 0x10;
-    pub const DISABLE_MOUSE: u8 = 0x12;
-    pub const PAUSE: u8 = 0x13;
-    pub const JOYSTICK_EVENTS: u8 = 0x14;
-    pub const JOYSTICKS_ON_REQUEST: u8 = 0x15;
-    pub const READ_JOYSTICKS: u8 = 0x16;
-    pub const MONITOR_JOYSTICKS: u8 = 0x17;
-    pub const CURSOR_KEY_JOYSTICK: u8 = 0x19;
-    pub const DISABLE_JOYSTICKS: u8 = 0x1A;
-    pub const SET_CLOCK: u8 = 0x1B;
-    pub const READ_CLOCK: u8 = 0x1C;
-    pub const LOAD_MEMORY: u8 = 0x20;
-    pub const READ_MEMORY: u8 = 0x21;
-    pub const EXECUTE: u8 = 0x22;
-    pub const RESET: u8 = 0x80;
-    /// Added to a command that sets something, it asks for the setting.
-    pub const INQUIRY: u8 = 0x80;
-}
-
-mod report {
-    pub const RESET_DONE: u8 = 0xF1;
-    pub const STATUS: u8 = 0xF6;
-    pub const CLOCK: u8 = 0xFC;
-    pub const JOYSTICKS: u8 = 0xFD;
-    /// Joystick 1's is the next.
-    pub const JOYSTICK_0: u8 = 0xFE;
-}
 
 /// Whether the ST's keyboard can give this key.
 pub fn has_key(key: Key) -> bool {
@@ -197,6 +165,7 @@ impl Ikbd {
             }
             Input::SecondJoystick(joystick) => self.notice_joystick(0, joystick),
             Input::Joystick(joystick) => self.notice_joystick(1, joystick),
+            _ => {}
         }
     }
 
@@ -309,27 +278,13 @@ impl Ikbd {
 
     fn report_status(&mut self, status: &[u8]) {
         self.output.push_back(report::STATUS);
-        self.output.extend(status.iter().copied().chain(std::iter::repeat(0)).take(7));
+        self.output.extend(status.iter().copied().chain(std::iter::repeat(0)).take(STATUS_BYTES));
     }
 }
 
-/// How many bytes follow the first of a command, as far as its start tells.
-fn parameter_count(start: &[u8]) -> usize {
-    use command::*;
-    match start[0] {
-        BUTTON_ACTION | MONITOR_JOYSTICKS | RESET => 1,
-        CURSOR_KEY_MOUSE | THRESHOLD | SCALE | READ_MEMORY | EXECUTE => 2,
-        LOAD_MEMORY => 3 + start.get(3).map_or(0, |&length| usize::from(length)),
-        ABSOLUTE_MOUSE => 4,
-        SET_POSITION => 5,
-        CURSOR_KEY_JOYSTICK | SET_CLOCK => 6,
-        _ => 0,
-    }
-}
-
-/// Whether two moves along an axis can go as one. A long move may be meant to hit the edge before the next turns back.
+/// Whether two moves along an axis can go as one.
 fn can_merge(first: i32, second: i32) -> bool {
-    first.signum() * second.signum() >= 0 || first.abs() < 32
+    first.signum() * second.signum() >= 0 || first.abs() < LONG_MOVE
 }
 
 impl fmt::Display for Ikbd {

@@ -14,10 +14,7 @@ fn given(name: &str) -> PathBuf {
 
 fn run_hatari_test(name: &str, drive: &Path) -> String {
     let file = fs::read(given("HATARI_SOURCE").join("tests").join(name)).unwrap();
-    let (stop, output) = finish(
-        &mut St::with_program(&file, &Options { drive: Some(drive.into()), ..Options::default() }).unwrap(),
-        5000,
-    );
+    let (stop, output) = finish(&mut St::with_program(&file, &Options::with_drive(drive)).unwrap(), 5000);
     assert_eq!(stop, Stop::Exit(0), "{output}");
     output
 }

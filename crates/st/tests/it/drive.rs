@@ -20,7 +20,7 @@ fn on_drive(root: &Path, paths: &[&str], calls: &[(u16, &str)]) -> (Vec<i32>, St
     let text = |path: &str| path.bytes().map(|byte| format!("{byte},")).collect::<String>();
     let data: String =
         paths.iter().enumerate().map(|(index, path)| format!("p{index}: .byte {}0|", text(path))).collect();
-    let mut st = boot(&format!("{code} DATA {data}"), &Options { drive: Some(root.into()), ..Options::default() });
+    let mut st = boot(&format!("{code} DATA {data}"), &Options::with_drive(root));
     (results(&mut st), st)
 }
 
@@ -134,7 +134,7 @@ fn a_program_that_writes_for_ever_finds_the_disk_full_at_64_mb() {
     let root = tempfile::tempdir().unwrap();
     let write = format!("@again:{} tst.l -(a6)| bne @again", gemdos(FWRITE, "w 6, l $F0000, l 0"));
     let lines = format!("{}{write} DATA name: .byte \"BIG\",0", gemdos(FCREATE, "l name, w 0"));
-    let mut st = boot(&lines, &Options { drive: Some(root.path().into()), ..Options::default() });
+    let mut st = boot(&lines, &Options::with_drive(root.path()));
     crate::common::finish(&mut st, 2000);
     assert_eq!(fs::metadata(root.path().join("BIG")).unwrap().len(), 64 << 20);
 }

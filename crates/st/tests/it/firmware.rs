@@ -110,7 +110,9 @@ fn the_screen_calls_tell_and_move_the_screen() {
 
 #[test]
 fn a_ttp_program_finds_its_parameters_in_the_basepage() {
-    let mut st = boot("move.l 4(sp),(a6)+", &Options { command_line: "-x FILE".into(), ..Options::default() });
+    let mut options = Options::default();
+    options.command_line.push_str("-x FILE");
+    let mut st = boot("move.l 4(sp),(a6)+", &options);
     let basepage = results(&mut st)[0] as u32;
     assert_eq!(bytes(&st, basepage + 0x80, 9), b"\x07-x FILE\0");
 }

@@ -51,8 +51,8 @@ fn an_executable_must_lie_in_the_memory_for_programs() {
         St::with_executable(&Executable { entry, segments }, &Options::default()).map(|st| st.peek(address))
     };
     assert_eq!(load(0x2_0000, 0x2_0000), Ok(Some(0x60)));
-    assert_eq!(load(0x400, 0x400), Err(LoadError::Misplaced { address: 0x400 }));
-    assert_eq!(load(u32::MAX, 0), Err(LoadError::Misplaced { address: u32::MAX }));
+    assert_eq!(load(0x400, 0x400), Err(LoadError::Misplaced { address: 0x400, start: 0x1_0100, end: 0xF_8000 }));
+    assert_eq!(load(u32::MAX, 0), Err(LoadError::Misplaced { address: u32::MAX, start: 0x1_0100, end: 0xF_8000 }));
     assert_eq!(load(0x2_0000, 0x3_0000), Err(LoadError::BadEntry(0x3_0000)));
 }
 

@@ -1,7 +1,8 @@
 //! Outcomes as JUnit XML, which most CI systems show.
 
-use super::{Outcome, escape_markup};
+use super::escape_markup;
 use crate::ErrorKind;
+use crate::suite::outcome::Outcome;
 
 /// JUnit tells a failed check from a test that could not be run.
 fn element(outcome: &Outcome) -> Option<&'static str> {

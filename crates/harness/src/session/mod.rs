@@ -1,55 +1,44 @@
-//! A program running on its machine, frame by frame, with its output and the host's idea of the mouse pointer.
+//! A program running on its machine, frame by frame. [`Action`]s go in, and an [`Audience`] gets what comes out.
 
-use petri_machine::{Input, Machine, Stats, Stop};
+mod action;
+mod audience;
+mod pointer;
+mod profile;
+
+use petri_machine::{Access, Machine, Stats, Stop, Watch};
 use tempfile::TempDir;
 
+use crate::computer::Computer;
 use crate::interrupt::is_interrupted;
 use crate::picture::Picture;
-use crate::profile::Profile;
-use crate::program::{Computer, Program, Setup};
-use crate::script::Action;
-use crate::{ErrorKind, Result, crash};
+use crate::program::{Program, Setup};
+use crate::{ErrorKind, Result, describe};
+pub use action::Action;
+pub use audience::Audience;
+use pointer::Pointer;
+pub use pointer::frames_until_pointer_obeys;
+use profile::Profile;
 
 /// A headless run that names no end stops after this many frames.
 pub const NO_END_FRAMES: u64 = 100_000;
 /// At least this much of the guest's latest output is kept for scripts to check.
 const OUTPUT_KEPT: usize = 1 << 20;
 
-/// Whoever watches a run: the terminal, the window, a video, a recording.
-pub trait Audience {
-    fn hear(&mut self, _output: &[u8]) -> Result<()> {
-        Ok(())
-    }
-
-    /// Called when a frame is complete.
-    fn see(&mut self, _machine: &dyn Machine) -> Result<()> {
-        Ok(())
-    }
-
-    /// Called for what the player does when `frames` frames are complete.
-    fn witness(&mut self, _frames: u64, _action: Action) {}
-
-    /// Called once, when the run is over. The count includes a frame that the guest's end has cut short.
-    fn leave(self: Box<Self>, _frames: u64) -> Result<()> {
-        Ok(())
-    }
-}
-
+/// A machine with its program, which outlasts resets.
 pub struct Session {
-    pub(crate) program: Program,
+    program: Program,
     setup: Setup,
-    pub(crate) machine: Box<dyn Machine>,
+    machine: Box<dyn Machine>,
     /// The ST's drive, when it is a temporary one.
     _drive: Option<TempDir>,
     /// The counts of the machines that resets have replaced.
     earlier: Stats,
     /// Running past this many frames is an error.
-    pub frame_limit: u64,
-    /// Where the guest's pointer is, once it has been driven into a corner.
-    pointer: Option<(i32, i32)>,
+    frame_limit: u64,
+    pointer: Pointer,
     output: Vec<u8>,
     exit: Option<u8>,
-    pub(crate) crashed: bool,
+    crashed: bool,
     profile: Option<Profile>,
     audiences: Vec<Box<dyn Audience>>,
 }
@@ -69,13 +58,18 @@ impl Session {
             _drive: drive,
             earlier: Stats::default(),
             frame_limit: u64::MAX,
-            pointer: None,
+            pointer: Pointer::default(),
             output: Vec::new(),
             exit: None,
             crashed: false,
             profile: None,
             audiences: Vec::new(),
         })
+    }
+
+    /// Makes it an error to run past a number of frames.
+    pub fn limit_frames(&mut self, limit: Option<u64>) {
+        self.frame_limit = limit.unwrap_or(u64::MAX);
     }
 
     pub fn admit(&mut self, audience: Box<dyn Audience>) {
@@ -107,17 +101,26 @@ impl Session {
     }
 
     pub fn stats(&self) -> Stats {
-        let (earlier, now) = (self.earlier, self.machine.stats());
-        Stats {
-            frames: earlier.frames + now.frames,
-            cycles: earlier.cycles + now.cycles,
-            stalled: earlier.stalled + now.stalled,
-        }
+        self.earlier + self.machine.stats()
     }
 
     /// The guest's status, once it has exited.
     pub fn exit_status(&self) -> Option<u8> {
         self.exit
+    }
+
+    pub(crate) fn has_crashed(&self) -> bool {
+        self.crashed
+    }
+
+    /// Replaces the watched addresses, and forgets any access to the old ones.
+    pub(crate) fn set_watches(&mut self, watches: Vec<Watch>) {
+        self.machine.set_watches(watches);
+        self.machine.take_watch_hit();
+    }
+
+    pub(crate) fn take_watch_hit(&mut self) -> Option<Access> {
+        self.machine.take_watch_hit()
     }
 
     pub(crate) fn output(&self) -> String {
@@ -150,12 +153,24 @@ impl Session {
         result
     }
 
-    /// Runs until the guest exits, or for as many frames as are given.
-    pub fn run_to_end(&mut self, frames: Option<u64>) -> Result<()> {
-        while self.exit.is_none() && frames.is_none_or(|frames| self.stats().frames < frames) {
+    /// Whether the guest has not exited, and fewer than `frames` frames are complete.
+    pub fn is_running_before(&self, frames: u64) -> bool {
+        self.exit.is_none() && self.stats().frames < frames
+    }
+
+    /// Runs until `frames` frames are complete, or the guest exits.
+    pub(crate) fn run_until(&mut self, frames: u64) -> Result<()> {
+        while self.is_running_before(frames) {
             self.run_frame()?;
         }
         Ok(())
+    }
+
+    /// Runs with no input until the guest exits, or to the end of `frames`. Where those are not given, it is an error
+    /// to need more than `patience`.
+    pub fn run_unattended(&mut self, frames: Option<u64>, patience: u64) -> Result<()> {
+        self.frame_limit = frames.unwrap_or(patience);
+        self.run_until(frames.unwrap_or(u64::MAX))
     }
 
     fn advance(&mut self, run: impl FnOnce(&mut dyn Machine) -> std::result::Result<(), Stop>) -> Result<()> {
@@ -167,7 +182,7 @@ impl Session {
         }
         let frames = self.stats().frames;
         if frames >= self.frame_limit {
-            let place = crash::place(&self.program, self.machine.pc());
+            let place = describe::place(&self.program, self.machine.pc());
             return Err(ErrorKind::Guest.because(format!("the guest ran out of its {frames} frames, at {place}")));
         }
         let stop = run(&mut *self.machine).err();
@@ -181,7 +196,7 @@ impl Session {
         }
         match stop {
             Some(Stop::Crash(fault)) => {
-                Err(ErrorKind::Guest.because(crash::report(&fault, &*self.machine, &self.program)))
+                Err(ErrorKind::Guest.because(describe::crash(&fault, &*self.machine, &self.program)))
             }
             _ => Ok(()),
         }
@@ -208,22 +223,12 @@ impl Session {
         self.audiences.iter_mut().for_each(|audience| audience.witness(frames, action));
         match action {
             Action::Input(input) => self.machine.input(input),
-            Action::Point(x, y) => {
-                // The mouse reports only movement, and guests stop their pointer at the edges.
-                let (from_x, from_y) = self.pointer.replace((x, y)).unwrap_or_else(|| {
-                    let frame = self.machine.frame();
-                    self.machine.input(Input::MouseMove { dx: -(frame.width as i32), dy: -(frame.height as i32) });
-                    (0, 0)
-                });
-                if (x, y) != (from_x, from_y) {
-                    self.machine.input(Input::MouseMove { dx: x - from_x, dy: y - from_y });
-                }
-            }
-            Action::Leave => self.pointer = None,
+            Action::Point(x, y) => self.pointer.send_to(x, y, &mut *self.machine),
+            Action::Leave => self.pointer = Pointer::default(),
             Action::Reset => {
                 self.earlier = self.stats();
                 self.machine = self.program.boot(&self.setup)?;
-                (self.pointer, self.exit, self.crashed) = (None, None, false);
+                (self.pointer, self.exit, self.crashed) = (Pointer::default(), None, false);
             }
         }
         Ok(())

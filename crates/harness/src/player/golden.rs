@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::compare::{Difference, View};
-use crate::picture::Picture;
+use crate::picture::{Difference, Picture, View};
 use crate::{Error, ErrorKind, Result, files};
 
-pub(crate) const ACTUAL: &str = "actual.png";
-pub(crate) const DIFFERENCE: &str = "diff.png";
+pub const ACTUAL: &str = "actual.png";
+pub const DIFFERENCE: &str = "diff.png";
 
 /// What to do with a golden frame that is missing or differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,19 +17,27 @@ pub enum Goldens {
 
 /// The pictures of a failed comparison, as PNG files.
 #[derive(Clone, Debug)]
-pub(crate) struct Evidence {
+pub struct Evidence {
+    /// The path of the golden frame.
+    pub golden: PathBuf,
     pub actual: Vec<u8>,
-    /// The expected picture and the difference, if there was one to expect.
-    pub against: Option<[Vec<u8>; 2]>,
+    /// `None` if the golden frame is missing.
+    pub comparison: Option<Comparison>,
 }
 
-pub(crate) enum Verdict {
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub expected: Vec<u8>,
+    pub difference: Vec<u8>,
+}
+
+pub enum Verdict {
     Matches,
     Blessed,
     Differs(Error, Evidence),
 }
 
-pub(crate) struct Golden<'a> {
+pub struct Golden<'a> {
     path: &'a Path,
     view: &'a View,
     expected: Option<Picture>,
@@ -43,7 +50,7 @@ fn shown(frame: Picture, view: &View) -> Picture {
 }
 
 /// Removes the pictures of an earlier failure.
-pub(crate) fn remove_evidence(golden: &Path) {
+pub fn remove_evidence(golden: &Path) {
     for extension in [ACTUAL, DIFFERENCE] {
         // They are rarely there.
         _ = std::fs::remove_file(golden.with_extension(extension));
@@ -71,34 +78,36 @@ impl<'a> Golden<'a> {
         self.expected.as_ref().is_some_and(|expected| Difference::within(expected, &actual, self.view).is_none())
     }
 
+    /// Compares, and writes what follows from that: the new golden frame, or the evidence.
     pub fn judge(&self, frame: Picture) -> Result<Verdict> {
         let actual = shown(frame, self.view);
-        let against = match self.expected.as_ref().map(|it| (it, Difference::within(it, &actual, self.view))) {
-            Some((_, None)) => return Ok(Verdict::Matches),
-            Some((expected, Some(difference))) => Some((expected, difference)),
-            None => None,
+        let (problem, comparison) = match &self.expected {
+            None => ("the golden frame is missing; `petri test --bless` writes it".to_owned(), None),
+            Some(expected) => {
+                let Some(found) = Difference::within(expected, &actual, self.view) else { return Ok(Verdict::Matches) };
+                (
+                    found.to_string(),
+                    Some(Comparison { expected: expected.encode(), difference: found.picture.encode() }),
+                )
+            }
         };
         let actual = actual.encode();
         if self.mode == Goldens::Bless {
             return files::write_with_folders(self.path, &actual).map(|()| Verdict::Blessed);
         }
-        let mut cause = match &against {
-            Some((_, difference)) => format!("{}: {difference}", self.path.display()),
-            None => format!("{}: the golden frame is missing; `petri test --bless` writes it", self.path.display()),
-        };
-        let against = against.map(|(expected, difference)| [expected.encode(), difference.picture.encode()]);
-        let pictures =
-            [("actual", ACTUAL, Some(&actual)), ("difference", DIFFERENCE, against.as_ref().map(|it| &it[1]))];
-        for (title, extension, picture) in pictures {
-            let path: PathBuf = self.path.with_extension(extension);
-            // That a picture cannot be kept must not hide that it differs.
-            match picture.map(|picture| files::write_with_folders(&path, picture)) {
-                Some(Ok(())) => cause += &format!("\n{title}: {}", path.display()),
-                Some(Err(error)) => cause += &format!("\n{error}"),
-                None => {}
-            }
+        let mut lines = vec![format!("{}: {problem}", self.path.display()), self.keep("actual", ACTUAL, &actual)];
+        lines.extend(comparison.as_ref().map(|it| self.keep("difference", DIFFERENCE, &it.difference)));
+        let evidence = Evidence { golden: self.path.to_owned(), actual, comparison };
+        Ok(Verdict::Differs(ErrorKind::Mismatch.because(lines.join("\n")), evidence))
+    }
+
+    /// Writes a picture beside the golden frame, and says where. That it cannot be kept must not hide the mismatch.
+    fn keep(&self, title: &str, extension: &str, png: &[u8]) -> String {
+        let path = self.path.with_extension(extension);
+        match files::write_with_folders(&path, png) {
+            Ok(()) => format!("{title}: {}", path.display()),
+            Err(error) => error.to_string(),
         }
-        Ok(Verdict::Differs(ErrorKind::Mismatch.because(cause), Evidence { actual, against }))
     }
 }
 

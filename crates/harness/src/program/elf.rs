@@ -3,12 +3,14 @@
 use goblin::elf::{Elf, header, program_header, section_header, sym};
 use petri_machine::{Executable, Segment};
 
-use crate::program::{Computer, MAX_PROGRAM_BYTES};
-use crate::symbols::{Symbol, Symbols};
+use super::symbols::{Symbol, Symbols};
+use crate::computer::Computer;
 
 pub const MAGIC: &[u8] = b"\x7fELF";
 /// The number that LLVM's 6502 port uses.
 const EM_MOS: u16 = 6502;
+/// The 68000's whole address space.
+const MAX_LOADED_BYTES: u64 = 16 << 20;
 const MAX_NAME_BYTES: usize = 1024;
 
 pub struct Linked {
@@ -33,7 +35,7 @@ pub fn parse(file: &[u8]) -> Result<Linked, String> {
         || elf.program_headers.iter().filter(|part| part.p_type == program_header::PT_LOAD && part.p_memsz > 0);
     match loaded().map(|part| part.p_memsz.max(part.p_filesz)).sum() {
         0 => return Err("this ELF file has nothing to load".to_owned()),
-        1..=MAX_PROGRAM_BYTES => {}
+        1..=MAX_LOADED_BYTES => {}
         size => return Err(format!("this ELF file asks for {size} bytes of memory")),
     }
     let segment = |part: &goblin::elf::ProgramHeader| {

@@ -2,54 +2,14 @@
 
 use std::fmt;
 
-use crate::picture::Picture;
+use super::{Area, Picture, View};
 
 const DIFFERENT: u32 = 0xff0000;
 const OUTLINE: u32 = 0xffb000;
 /// The outline keeps this far from the pixels, so that a single one can be found and still be seen.
 const OUTLINE_MARGIN: usize = 4;
 
-/// A rectangle of pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Area {
-    pub x: usize,
-    pub y: usize,
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Area {
-    pub(crate) fn contains(self, x: usize, y: usize) -> bool {
-        (self.x..self.x + self.width).contains(&x) && (self.y..self.y + self.height).contains(&y)
-    }
-
-    pub(crate) fn fits(self, width: usize, height: usize) -> bool {
-        self.x + self.width <= width && self.y + self.height <= height
-    }
-
-    /// The smallest area that holds all the points.
-    pub(crate) fn around(points: impl Iterator<Item = (usize, usize)>) -> Option<Self> {
-        let corners = points.map(|(x, y)| [x, y, x, y]);
-        let [x, y, right, bottom] =
-            corners.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
-        Some(Self { x, y, width: right - x + 1, height: bottom - y + 1 })
-    }
-
-    fn grown(self, by: usize) -> Self {
-        let (x, y) = (self.x.saturating_sub(by), self.y.saturating_sub(by));
-        Self { x, y, width: self.x + self.width + by - x, height: self.y + self.height + by - y }
-    }
-}
-
-/// Which pixels of a frame count.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct View {
-    /// Only these, if given.
-    pub region: Option<Area>,
-    /// But not these.
-    pub masks: Vec<Area>,
-}
-
+/// Where two pictures differ. It displays as a line that says so.
 pub struct Difference {
     summary: String,
     /// The expected picture, faded, with the pixels that differ in red and a box around them.
@@ -96,6 +56,7 @@ impl Difference {
     }
 }
 
+/// A light grey that keeps a quarter of the colour's brightness.
 fn faded(colour: u32) -> u32 {
     let brightness = colour.to_be_bytes().into_iter().map(u32::from).sum::<u32>() / 3;
     (0xc0 + brightness / 4) * 0x010101

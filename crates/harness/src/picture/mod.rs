@@ -4,26 +4,33 @@
 //! by its colours, the palette that they come from is recognised, and each is replaced by the colour that the same
 //! index has in Petri's own palette. Two pictures are then equal exactly when their indices are.
 
+mod area;
+mod compare;
+mod palettes;
+
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::Path;
 
-use petri_machine::{Frame, Palette};
+use petri_machine::{Frame, Machine, Palette};
 
-use crate::compare::Area;
-use crate::{Error, Result, files, palettes};
+use crate::{Error, Result, files};
+pub(crate) use area::{Area, View};
+pub use compare::Difference;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_SIDE: u32 = 2048;
+/// The most that an indexed PNG file can have.
+const MAX_COLOURS: usize = 256;
 const BLACK: u32 = 0x000000;
 const WHITE: u32 = 0xffffff;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
-    pub(crate) width: usize,
-    pub(crate) height: usize,
+    width: usize,
+    height: usize,
     /// `0xRRGGBB`, row by row.
-    pub(crate) pixels: Vec<u32>,
+    pixels: Vec<u32>,
 }
 
 pub(crate) fn rgb_bytes(colours: &[u32]) -> Vec<u8> {
@@ -52,9 +59,10 @@ fn encode(width: usize, height: usize, palette: Option<&[u32]>, data: &[u8]) -> 
     file
 }
 
-/// A frame as a PNG file that keeps its colour indices.
-pub fn encode_frame(frame: &Frame, palette: Palette) -> Vec<u8> {
-    encode(frame.width, frame.height, Some(palette), &frame.pixels)
+/// A machine's last complete frame, as a PNG file that keeps its colour indices.
+pub fn screenshot(machine: &dyn Machine) -> Vec<u8> {
+    let frame = machine.frame();
+    encode(frame.width, frame.height, Some(machine.palette()), &frame.pixels)
 }
 
 impl Picture {
@@ -67,7 +75,7 @@ impl Picture {
         Self::decode(&files::read(path, MAX_FILE_BYTES)?).map_err(|cause| Error::in_file(path, cause))
     }
 
-    pub fn decode(file: &[u8]) -> std::result::Result<Self, String> {
+    fn decode(file: &[u8]) -> std::result::Result<Self, String> {
         let damaged = |error: png::DecodingError| format!("not a readable PNG file: {error}");
         let mut decoder = png::Decoder::new(Cursor::new(file));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
@@ -93,7 +101,7 @@ impl Picture {
             if !colours.contains(&run[0]) {
                 colours.push(run[0]);
             }
-            if colours.len() > 256 {
+            if colours.len() > MAX_COLOURS {
                 return None;
             }
         }

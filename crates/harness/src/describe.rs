@@ -6,21 +6,22 @@ use crate::listing;
 use crate::program::Program;
 
 const INSTRUCTIONS_SHOWN: usize = 8;
+const REGISTERS_A_LINE: usize = 8;
 
 /// An address, and the function that it lies in.
-pub(crate) fn place(program: &Program, address: u32) -> String {
+pub fn place(program: &Program, address: u32) -> String {
     let name = program.symbols.describe(address).map(|name| format!(" in {name}")).unwrap_or_default();
     program.computer().address(address) + &name
 }
 
-pub(crate) fn registers(machine: &dyn Machine) -> String {
+pub fn registers(machine: &dyn Machine) -> String {
     let registers = machine.registers();
     let shown = registers.iter().map(|it| format!("{}=${:02$X}", it.name, it.value, 2 * usize::from(it.bytes)));
-    shown.collect::<Vec<_>>().chunks(8).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
+    shown.collect::<Vec<_>>().chunks(REGISTERS_A_LINE).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
 }
 
 /// Instructions that have been run, each with the function that it lies in.
-pub(crate) fn history(recent: &[u32], machine: &dyn Machine, program: &Program) -> String {
+pub fn history(recent: &[u32], machine: &dyn Machine, program: &Program) -> String {
     let line = |&address: &u32| {
         let name = program.symbols.describe(address).unwrap_or_default();
         format!("{:<64} {name}", listing::line_in_memory(machine, program, address)).trim_end().to_owned()
@@ -28,7 +29,8 @@ pub(crate) fn history(recent: &[u32], machine: &dyn Machine, program: &Program) 
     recent.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-pub(crate) fn report(crash: &Crash, machine: &dyn Machine, program: &Program) -> String {
+/// The fault, the instructions that led to it, and the registers.
+pub fn crash(crash: &Crash, machine: &dyn Machine, program: &Program) -> String {
     // What follows the fault is only the firmware reporting it.
     let recent = machine.recent_instructions();
     let end = recent.iter().rposition(|&address| address == crash.pc).map_or(recent.len(), |at| at + 1);

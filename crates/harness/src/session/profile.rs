@@ -4,17 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use petri_machine::Machine;
 
-use crate::program::Program;
-use crate::symbols::{Symbol, Symbols};
+use crate::listing::is_call;
+use crate::program::{Program, Symbol, Symbols};
 
 /// The cycles spent on the instruction at each address.
 #[derive(Default)]
-pub(crate) struct Profile(HashMap<u32, u64>);
-
-/// Whether an instruction calls a subroutine.
-pub(crate) fn is_call(instruction: &str) -> bool {
-    instruction.starts_with("jsr") || instruction.starts_with("bsr")
-}
+pub struct Profile(HashMap<u32, u64>);
 
 impl Profile {
     pub fn add(&mut self, address: u32, cycles: u64) {
@@ -23,7 +18,7 @@ impl Profile {
 
     /// Code without symbols is divided at the subroutines that were called.
     fn subroutines(&self, machine: &dyn Machine, program: &Program) -> Symbols {
-        let calls = self.0.keys().map(|&address| machine.disassemble(address)).filter(|it| is_call(&it.text));
+        let calls = self.0.keys().map(|&address| machine.disassemble(address)).filter(is_call);
         Symbols::new(calls.filter_map(|call| call.target).map(|address| Symbol {
             name: format!("subroutine at {}", program.computer().address(address)),
             address,

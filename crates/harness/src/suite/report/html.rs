@@ -2,11 +2,12 @@
 
 use base64::Engine;
 
-use super::{Outcome, escape_markup};
-use crate::golden::Evidence;
+use super::escape_markup;
 use crate::player::Failure;
+use crate::player::golden::{Comparison, Evidence};
+use crate::suite::outcome::Outcome;
 
-const PAGE: &str = include_str!("report.html");
+const PAGE: &str = include_str!("page.html");
 
 fn image(png: &[u8], title: &str) -> String {
     let data = base64::engine::general_purpose::STANDARD.encode(png);
@@ -17,8 +18,8 @@ fn figure(png: &[u8], title: &str) -> String {
     format!("<figure><figcaption>{title}</figcaption>{}</figure>\n", image(png, title))
 }
 
-fn pictures(Evidence { actual, against }: &Evidence) -> String {
-    let Some([expected, difference]) = against else { return figure(actual, "actual") };
+fn pictures(Evidence { actual, comparison, .. }: &Evidence) -> String {
+    let Some(Comparison { expected, difference }) = comparison else { return figure(actual, "actual") };
     format!(
         "<div class=\"side-by-side\">\n{}{}{}</div>\n\
          <figure class=\"slider\"><figcaption>expected on the left, actual on the right</figcaption>\
@@ -34,7 +35,7 @@ fn pictures(Evidence { actual, against }: &Evidence) -> String {
 }
 
 fn failure(failure: &Failure) -> String {
-    let pictures = failure.frames.as_ref().map(|(_, evidence)| pictures(evidence)).unwrap_or_default();
+    let pictures = failure.evidence.as_ref().map(pictures).unwrap_or_default();
     format!("<pre>{}</pre>\n{pictures}", escape_markup(&failure.error.to_string()))
 }
 

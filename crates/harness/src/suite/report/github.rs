@@ -1,6 +1,6 @@
 //! Failures as GitHub Actions annotations, which appear at the script's line in a pull request.
 
-use super::{Outcome, portable};
+use crate::suite::outcome::{Outcome, portable};
 
 fn escape(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")

@@ -1,0 +1,78 @@
+//! A scenario's `run` command, which takes what `petri run` or a launcher takes.
+
+use std::any::TypeId;
+use std::convert::Infallible;
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, CommandFactory, FromArgMatches, Parser};
+use petri_games::Run;
+use petri_harness::internal::{Launch, NO_END_FRAMES};
+use petri_harness::{Error, ErrorKind, Result};
+
+use crate::games::{self, Game};
+use crate::options::RunOptions;
+use crate::target::Target;
+
+#[derive(Parser)]
+#[command(name = "run", no_binary_name = true)]
+struct RunProgram {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+/// Starts what the words name. There is at least one.
+pub fn launch(words: &[String], folder: &Path, scripted: bool) -> Result<Launch> {
+    let mut words = words.to_vec();
+    let name = words[0].to_lowercase();
+    if Game::command().find_subcommand(&name).is_some() {
+        words[0] = name;
+        let matches = with_paths_in(folder, Game::command()).try_get_matches_from(words).map_err(on_one_line)?;
+        let game = Game::from_arg_matches(&matches).map_err(on_one_line)?;
+        let (_, common) = game.common();
+        refuse_misplaced(&common.options, common.save_prg.as_deref())?;
+        let session = game.start(Run { headless: true, scripted })?;
+        Ok(Launch { session, frames: common.options.frames, patience: games::patience(&matches) })
+    } else {
+        let matches = with_paths_in(folder, RunProgram::command()).try_get_matches_from(words).map_err(on_one_line)?;
+        let RunProgram { target, options } = RunProgram::from_arg_matches(&matches).map_err(on_one_line)?;
+        refuse_misplaced(&options, None)?;
+        Ok(Launch { session: target.start(&options.hardware, true)?, frames: options.frames, patience: NO_END_FRAMES })
+    }
+}
+
+/// Makes a command take its paths as relative to a folder.
+fn with_paths_in(folder: &Path, command: clap::Command) -> clap::Command {
+    let rebase = |argument: Arg| {
+        let folder = folder.to_owned();
+        let is_path = argument.get_value_parser().type_id() == TypeId::of::<PathBuf>();
+        if is_path { argument.value_parser(move |name: &str| Ok::<_, Infallible>(folder.join(name))) } else { argument }
+    };
+    command.mut_args(rebase).mut_subcommands(|game| game.mut_args(rebase))
+}
+
+/// The cause and any tip, without the advice that is meant for a shell.
+fn on_one_line(error: clap::Error) -> Error {
+    let message = error.to_string();
+    let is_advice = |line: &str| line.starts_with("Usage:") || line.starts_with("For more information");
+    let cause: Vec<_> = message.lines().map(str::trim).take_while(|line| !is_advice(line)).collect();
+    ErrorKind::Input.because(cause.join(" ").trim_start_matches("error: ").trim())
+}
+
+/// A scenario is its own script, and `petri test` does the reporting.
+fn refuse_misplaced(options: &RunOptions, save_prg: Option<&Path>) -> Result<()> {
+    let given = [
+        ("--script", options.script.is_some()),
+        ("--screenshot", options.screenshot.is_some()),
+        ("--record", options.record.is_some()),
+        ("--video", options.video.is_some()),
+        ("--stats", options.stats),
+        ("--profile", options.profile),
+        ("--save-prg", save_prg.is_some()),
+    ];
+    match given.into_iter().find(|&(_, is_given)| is_given) {
+        Some((option, _)) => Err(ErrorKind::Input.because(format!("a scenario's `run` does not take {option}"))),
+        None => Ok(()),
+    }
+}
