@@ -32,6 +32,13 @@ pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
     write(path, bytes)
 }
 
+/// Fails now if writing would later, before anyone has played or compiled for nothing.
+pub fn check_writable(path: &Path) -> Result<()> {
+    // To open and close a pipe would end it for its reader.
+    let is_stream = path.exists() && !path.is_file() && !path.is_dir();
+    if is_stream { Ok(()) } else { Draft::create(path).map(drop) }
+}
+
 /// A file being written. It takes its name only when it is committed.
 pub(crate) struct Draft {
     name: PathBuf,
@@ -53,8 +60,12 @@ impl Draft {
 
     fn open(path: &Path) -> io::Result<Target> {
         let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return File::options().write(true).open(path).map(Target::Stream);
+        if let Some(existing) = &existing {
+            // A rename would replace even a file that is protected against writing.
+            let file = File::options().write(true).open(path)?;
+            if !existing.is_file() {
+                return Ok(Target::Stream(file));
+            }
         }
         let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = real.parent().unwrap_or(Path::new("."));

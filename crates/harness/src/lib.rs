@@ -39,7 +39,7 @@ pub use petri_machine::{Frame, Stats};
 pub mod internal {
     pub use crate::computer::Computer;
     pub use crate::debugger::Debugger;
-    pub use crate::files::{read, write, write_with_folders};
+    pub use crate::files::{check_writable, read, write, write_with_folders};
     pub use crate::interrupt::{interrupt, is_interrupted};
     pub use crate::listing::write_listing;
     pub use crate::picture::{Difference, Picture, screenshot};

@@ -23,7 +23,7 @@ use crate::{debug, run};
     propagate_version = true,
     after_help = "Examples:
   petri new hello --machine c64
-  petri run hello --machine c64
+  petri run hello
   petri run game.prg --headless --frames 100 --screenshot game.png
   petri test
 
@@ -51,7 +51,7 @@ pub enum Petri {
     /// Compile Rust to a program for a machine
     #[command(after_help = "Examples:
   petri build hello.rs --machine c64 -o hello.prg
-  petri build game --machine st -o game.s --emit asm")]
+  petri build game -o game.s --emit asm")]
     Build(Build),
     /// Run scenarios, and compare their frames with golden ones
     #[command(after_help = "Examples:

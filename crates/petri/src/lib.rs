@@ -4,6 +4,7 @@
 
 mod commands;
 mod debug;
+mod entry;
 mod games;
 mod options;
 mod run;

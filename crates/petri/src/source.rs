@@ -6,9 +6,10 @@ use std::sync::{Mutex, PoisonError};
 
 use clap::{Args, ValueEnum};
 use petri_compiler::{Options, Target};
-use petri_harness::internal::{Program, write};
+use petri_harness::internal::{Program, check_writable, write};
 use petri_harness::{Error, ErrorKind, Result};
 
+use crate::entry::{choose_machine, main_file};
 use crate::options::MachineName;
 use crate::terminal::note;
 
@@ -28,9 +29,9 @@ enum Form {
 pub struct Build {
     /// A Cargo package, or a single .rs file
     source: PathBuf,
-    /// The machine to build for
+    /// The machine to build for [default: the one that the source's `entry!` names]
     #[arg(long, ignore_case = true)]
-    machine: MachineName,
+    machine: Option<MachineName>,
     /// The file to write
     #[arg(long, short, value_name = "OUT")]
     output: PathBuf,
@@ -72,14 +73,16 @@ impl From<MachineName> for Target {
 
 impl Build {
     pub fn execute(&self) -> Result<()> {
-        if self
-            .source
-            .canonicalize()
-            .is_ok_and(|source| self.output.canonicalize().is_ok_and(|output| output == source))
-        {
+        let source = identity(&self.source)?;
+        if self.output.canonicalize().is_ok_and(|output| output == source || output == main_file(&source)) {
             return Err(Error::in_file(&self.output, "this is the source, and would be overwritten"));
         }
-        let program = compile(&self.source, self.machine)?;
+        let machine = choose_machine(&self.source, self.machine)?;
+        // A folder that is missing now may be Cargo's `target`, which the build makes.
+        if self.output.with_file_name(".").exists() {
+            check_writable(&self.output)?;
+        }
+        let program = compile(&self.source, machine)?;
         let bytes = match self.emit {
             Form::Prg => &program.prg,
             Form::Elf => &program.elf,
@@ -88,6 +91,11 @@ impl Build {
         };
         write(&self.output, bytes)
     }
+}
+
+/// One name for a source, however it is reached.
+fn identity(source: &Path) -> Result<PathBuf> {
+    source.canonicalize().map_err(|error| Error::cannot_read(source, error))
 }
 
 fn compile(source: &Path, machine: MachineName) -> Result<petri_compiler::Program> {
@@ -102,9 +110,7 @@ pub fn is_source(path: &Path) -> bool {
 /// The program that a source builds to, with its symbols. However many scenarios run it, it is built once.
 pub fn load(source: &Path, machine: Option<MachineName>) -> Result<Program> {
     static BUILT: Mutex<BTreeMap<(PathBuf, MachineName), Result<Program>>> = Mutex::new(BTreeMap::new());
-    let identity = source.canonicalize().map_err(|error| Error::cannot_read(source, error))?;
-    let machine =
-        machine.ok_or(Error::in_file(source, "source can be built for either machine; give --machine st or c64"))?;
+    let (identity, machine) = (identity(source)?, choose_machine(source, machine)?);
     let build = || {
         let built = compile(source, machine)?;
         Program::parse(source, built.prg, Some(machine.into()))?.with_symbols_of(&built.elf)

@@ -21,9 +21,9 @@ fn main() -> u8 {
 #[test]
 fn source_and_its_elf_file_run_alike_and_name_the_function_that_crashes() {
     let project = Project::new();
-    project.write("odd.rs", GUEST);
-    project.petri("build odd.rs --machine st -o odd.elf --emit elf").gives(0, &[]);
-    for program in ["odd.elf", "odd.rs --machine st"] {
+    project.write("odd.rs", GUEST.replace("entry!(main)", "entry!(main, machine = st)"));
+    project.petri("build odd.rs -o odd.elf --emit elf").gives(0, &[]);
+    for program in ["odd.elf", "odd.rs"] {
         let texts = ["address error writing $020001", "in odd::poke"];
         assert_eq!(project.petri(&format!("run {program} --headless")).gives(3, &texts).out, "42\n");
     }
@@ -40,4 +40,16 @@ fn a_build_never_overwrites_its_source() {
     project.write("odd.rs", GUEST);
     project.petri("build odd.rs --machine st -o ./odd.rs").gives(2, &["would be overwritten"]);
     assert_eq!(project.text("odd.rs"), GUEST);
+    project.petri("new game --machine st").gives(0, &[]);
+    project.petri("build game -o game/src/main.rs").gives(2, &["would be overwritten"]);
+}
+
+#[test]
+fn a_source_that_names_no_machine_is_told_both_ways_to_give_one() {
+    let project = Project::new();
+    project.write("odd.rs", GUEST);
+    for words in ["run odd.rs", "build odd.rs -o odd.prg"] {
+        project.petri(words).gives(2, &["odd.rs: give --machine st or c64", "entry!(main, machine = c64)"]);
+    }
+    project.petri("run .").gives(2, &["no Cargo.toml"]);
 }
