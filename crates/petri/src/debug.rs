@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, ensure};
 use petri_harness::ErrorKind;
-use petri_harness::internal::{Debugger, Session};
+use petri_harness::internal::{Debugger, Session, is_interrupted};
 
 use crate::terminal::{GuestOutput, note, print};
 
@@ -39,6 +39,8 @@ pub fn debug(mut session: Session) -> anyhow::Result<u8> {
                 note(format!("error: line {number}: {error}"));
             }
         }
+        // At a terminal, Ctrl-C stops only the guest.
+        ensure!(is_terminal || !is_interrupted(), "interrupted");
     }
     Ok(status.unwrap_or(0))
 }

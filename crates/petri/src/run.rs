@@ -1,6 +1,6 @@
 //! A run from start to end: headless or in the window, played by a script or a person.
 
-use petri_harness::internal::{Goldens, Player, Recorder, Script, Session, Video, screenshot, write};
+use petri_harness::internal::{Goldens, Player, Recorder, Script, Session, Video, check_writable, screenshot, write};
 use petri_harness::{ErrorKind, Result};
 
 use crate::options::RunOptions;
@@ -11,6 +11,7 @@ use crate::window::Window;
 pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patience: u64) -> anyhow::Result<u8> {
     let script = options.script.as_deref().map(Script::read).transpose()?;
     let mut session = start()?;
+    options.screenshot.as_deref().map(check_writable).transpose()?;
     session.admit(Box::new(GuestOutput));
     if let Some(path) = &options.video {
         session.admit(Box::new(Video::create(path, session.machine())?));

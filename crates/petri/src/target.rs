@@ -16,7 +16,7 @@ const MAX_ROM_BYTES: u64 = 64 << 10;
 pub struct ProgramFile {
     /// A GEMDOS program (.prg, .tos, .ttp), a C64 .prg or .crt, an ELF file, a Cargo package or a .rs file
     program: Option<PathBuf>,
-    /// The machine, where the file's content does not tell
+    /// The machine, where neither the file's content nor the source's `entry!` tells
     #[arg(long, ignore_case = true)]
     machine: Option<MachineName>,
     /// Symbols from an ELF file, or from a label file as `cl65 -Ln` writes [default: the .lbl file beside PROGRAM]
@@ -66,12 +66,18 @@ impl ProgramFile {
 impl Target {
     pub fn start(&self, hardware: &Hardware, repeatable: bool) -> Result<Session> {
         let program = match (&self.tos, &self.kernal) {
+            (Some(tos), _) if self.file.machine == Some(MachineName::C64) => {
+                return Err(Error::in_file(tos, "--tos is for the ST, not the C64"));
+            }
             (Some(tos), _) => self.file.load_or(|| Program::tos(tos))?,
             (_, Some(kernal)) => self.file.load_or(|| Ok(Program::c64_roms(kernal)))?,
             _ => self.file.load()?,
         };
         if let (Computer::St, Some(rom)) = (program.computer(), self.kernal.as_ref().or(self.chargen.as_ref())) {
             return Err(Error::in_file(rom, "this is a ROM for the C64, and the program is for the ST"));
+        }
+        if program.computer() == Computer::C64 && self.args.is_some() {
+            return Err(Error::in_file(program.name(), "--args is for the ST; a C64 program has no command line"));
         }
         let mut setup = hardware.setup(program.computer(), repeatable)?;
         setup.st.command_line = self.args.clone().unwrap_or_default();

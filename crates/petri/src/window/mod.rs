@@ -54,7 +54,8 @@ impl Window {
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
         let (width, height) = (frame.width * usize::from(scale), frame.height * usize::from(scale));
         let mut window = minifb::Window::new(&name, width, height, options).map_err(|error| {
-            ErrorKind::Input.because(format!("cannot open a window ({error:?}); without a display, add --headless"))
+            let cause = if let minifb::Error::WindowCreate(cause) = error { cause } else { error.to_string() };
+            ErrorKind::Input.because(format!("cannot open a window ({cause}); without a display, add --headless"))
         })?;
         window.set_target_fps(0);
         let (computer, now) = (program.computer(), Instant::now());

@@ -24,6 +24,8 @@ fn a_wrong_file_is_refused_with_its_name_and_the_cause() {
         .gives(2, &["no/shot.png: cannot write"]);
     project.petri("run missing.prg --headless").gives(2, &["missing.prg: cannot read it"]);
     project.petri("run keys.prg --machine st --headless").gives(2, &["for the C64, not the ST"]);
+    project.petri("run keys.prg --args x --headless").gives(2, &["keys.prg: --args is for the ST"]);
+    project.petri("run --tos text.prg --machine c64 --headless").gives(2, &["--tos is for the ST"]);
     project.petri("run keys.prg --chargen text.prg --headless").gives(2, &["text.prg: a character ROM has 4096 bytes"]);
 }
 
@@ -42,11 +44,15 @@ fn a_picture_that_claims_to_be_huge_is_refused_from_its_header() {
 mod linux {
     use std::fs::File;
     use std::io::Read;
-    use std::process::{Command, Stdio};
+    use std::process::{Child, Command, Stdio};
 
     use crate::{Project, Run};
 
     const CHATTER: &str = "loop: sta $d7fe\njmp loop";
+
+    fn press_ctrl_c(child: &Child) {
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    }
 
     #[test]
     fn an_endless_file_is_refused_at_its_limit() {
@@ -97,6 +103,21 @@ mod linux {
     }
 
     #[test]
+    fn ctrl_c_ends_a_debugger_that_a_pipe_drives() {
+        let project = Project::new();
+        project.guest("chatter", CHATTER);
+        project.write("commands", "continue\nregisters\n");
+        let mut command = project.command("debug chatter.prg");
+        command.stdin(File::open(project.path("commands")).unwrap());
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0; 1000]).unwrap();
+        press_ctrl_c(&child);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+        assert!(!String::from_utf8_lossy(&output.stdout).contains("cycles in all"));
+    }
+
+    #[test]
     fn ctrl_c_finishes_the_files_and_leaves_no_others() {
         let project = Project::new();
         project.guest("chatter", CHATTER);
@@ -104,7 +125,7 @@ mod linux {
         let mut command = project.command("run chatter.prg --headless --screenshot out/last.png --video out/run.gif");
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        press_ctrl_c(&child);
         assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
         project.petri("compare out/last.png out/last.png").gives(0, &[]);
         assert_eq!(project.read("out/run.gif").last(), Some(&b';'));

@@ -3,6 +3,8 @@
 mod bad_input;
 mod debugging;
 mod pictures;
+#[cfg(unix)]
+mod read_only;
 mod running;
 mod scenarios;
 mod scripts;

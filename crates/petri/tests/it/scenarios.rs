@@ -87,6 +87,8 @@ fn a_guest_that_hangs_crashes_or_fails_takes_only_its_own_scenario_with_it() {
     project.petri("test late.petri").gives(1, &["late.petri:4: the guest exited with status 7 before this input"]);
     project.write("flag.petri", "run c64-line --rulle 1");
     project.petri("test flag.petri").gives(2, &["flag.petri:1: unexpected argument '--rulle'", "--rule"]);
+    project.write("save.petri", "run c64-line --save-prg line.prg");
+    project.petri("test save.petri").gives(2, &["save.petri:1: a scenario's `run` does not take --save-prg"]);
 }
 
 #[test]
