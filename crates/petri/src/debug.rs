@@ -1,6 +1,6 @@
 //! `petri debug`: the debugger's commands, from a terminal or a pipe.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::{Context, ensure};
 use petri_harness::ErrorKind;
@@ -8,7 +8,7 @@ use petri_harness::internal::{Debugger, Session, is_interrupted};
 
 use crate::terminal::{GuestOutput, note, print};
 
-const MAX_LINE_BYTES: u64 = 1 << 16;
+const MAX_LINE_BYTES: usize = 1 << 16;
 
 /// From a pipe, the exit status is that of the first command that failed.
 pub fn debug(mut session: Session) -> anyhow::Result<u8> {
@@ -19,12 +19,13 @@ pub fn debug(mut session: Session) -> anyhow::Result<u8> {
         note("`help` lists the commands. An empty line repeats the last.");
     }
     print(debugger.position() + "\n")?;
-    let (mut status, mut previous) = (None, String::new());
+    let (mut status, mut previous, mut after_return) = (None, String::new(), false);
     for number in 1.. {
         if is_terminal {
             _ = io::stderr().write_all(b"(petri) ");
         }
-        let Some(line) = read_line().with_context(|| format!("standard input, line {number}"))? else { break };
+        let line = read_line(&mut after_return).with_context(|| format!("standard input, line {number}"))?;
+        let Some(line) = line else { break };
         if !(is_terminal && line.trim().is_empty()) {
             previous = line;
         }
@@ -45,9 +46,17 @@ pub fn debug(mut session: Session) -> anyhow::Result<u8> {
     Ok(status.unwrap_or(0))
 }
 
-fn read_line() -> anyhow::Result<Option<String>> {
+/// Reads up to any line end. `after_return` notes a carriage return, whose line feed may not have arrived yet.
+fn read_line(after_return: &mut bool) -> anyhow::Result<Option<String>> {
     let mut line = Vec::new();
-    let length = io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
-    ensure!((length as u64) < MAX_LINE_BYTES, "it is longer than the limit of {MAX_LINE_BYTES} bytes");
-    Ok((length > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
+    for byte in io::stdin().lock().bytes() {
+        let byte = byte?;
+        match (std::mem::replace(after_return, byte == b'\r'), byte) {
+            (true, b'\n') => {}
+            (_, b'\r' | b'\n') => return Ok(Some(String::from_utf8_lossy(&line).into_owned())),
+            _ => line.push(byte),
+        }
+        ensure!(line.len() <= MAX_LINE_BYTES, "it is longer than the limit of {MAX_LINE_BYTES} bytes");
+    }
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned()))
 }

@@ -19,26 +19,26 @@ use motion::{Goal, RUN_FRAMES};
 use points::{Point, Points};
 
 const HELP: &str = include_str!("help.txt");
-const COMMANDS: [&str; 19] = [
-    "break",
-    "watch",
-    "rwatch",
-    "list",
-    "delete",
-    "continue",
-    "step",
-    "next",
-    "finish",
-    "frame",
-    "registers",
-    "memory",
-    "disasm",
-    "history",
-    "chips",
-    "text",
-    "help",
-    "quit",
-    "exit",
+/// The debugger's own commands: the name, its short forms, and the most arguments.
+const COMMANDS: [(&str, &[&str], usize); 18] = [
+    ("break", &["b"], 3),
+    ("watch", &[], 2),
+    ("rwatch", &[], 2),
+    ("list", &[], 0),
+    ("delete", &[], 1),
+    ("continue", &["c"], 0),
+    ("step", &["s"], 1),
+    ("next", &["n"], 0),
+    ("finish", &[], 0),
+    ("frame", &[], 1),
+    ("registers", &["regs", "r"], 0),
+    ("memory", &["mem", "m", "x"], 2),
+    ("disasm", &["d"], 2),
+    ("history", &[], 0),
+    ("chips", &[], 1),
+    ("text", &[], 0),
+    ("help", &["h", "?"], 1),
+    ("quit", &["q", "exit"], 0),
 ];
 /// The most steps to take, or bytes to watch.
 const MAX_COUNT: u64 = 1 << 24;
@@ -58,6 +58,18 @@ pub struct Debugger {
 
 fn invalid<T>(cause: String) -> Result<T> {
     Err(ErrorKind::Input.because(cause))
+}
+
+fn refuse_more_than(most: usize, arguments: &[Word]) -> Result<()> {
+    arguments.get(most).map_or(Ok(()), |extra| invalid(format!("unexpected {}", quoted(&extra.raw))))
+}
+
+/// Spells out a command, and checks that it has a use for its arguments. Any other word stays as it is.
+fn full_name<'a>(word: &'a str, arguments: &[Word]) -> Result<&'a str> {
+    match COMMANDS.into_iter().find(|&(name, short, _)| name == word || short.contains(&word)) {
+        Some((name, _, most)) => refuse_more_than(most, arguments).map(|()| name),
+        None => Ok(word),
+    }
 }
 
 /// An optional number.
@@ -85,23 +97,23 @@ impl Debugger {
         let words = words::split(line.trim_start_matches('\u{feff}')).or_else(invalid)?;
         let Some((name, arguments)) = words.split_first() else { return Ok(Some(String::new())) };
         let (first, second) = (arguments.first(), arguments.get(1));
-        let answer = match name.raw.to_lowercase().as_str() {
-            "quit" | "q" | "exit" => return Ok(None),
-            "help" | "h" | "?" => HELP.trim_end().to_owned(),
-            "break" | "b" => self.add_breakpoint(arguments)?,
+        let answer = match full_name(&name.raw.to_lowercase(), arguments)? {
+            "quit" => return Ok(None),
+            "help" => HELP.trim_end().to_owned(),
+            "break" => self.add_breakpoint(arguments)?,
             name @ ("watch" | "rwatch") => self.add_watchpoint(first, second, name == "watch")?,
             "list" => self.points.list(self.session.program()).join("\n"),
             "delete" => self.delete(first)?,
-            "continue" | "c" => self.run(Goal::None)?,
-            "step" | "s" => self.run(Goal::Steps(number(first, 1, MAX_COUNT)?))?,
-            "next" | "n" => self.run(Goal::next_instruction(self.session.machine()))?,
+            "continue" => self.run(Goal::None)?,
+            "step" => self.run(Goal::Steps(number(first, 1, MAX_COUNT)?))?,
+            "next" => self.run(Goal::next_instruction(self.session.machine()))?,
             "finish" => self.run(Goal::end_of_subroutine(self.session.machine()))?,
             "frame" => self.run(Goal::Frame(self.session.machine().stats().frames + number(first, 1, RUN_FRAMES)?))?,
-            "registers" | "regs" | "r" => views::registers(&self.session),
-            "memory" | "mem" | "m" | "x" => {
+            "registers" => views::registers(&self.session),
+            "memory" => {
                 views::memory(&self.session, self.place(first)?, number(second, BYTES_SHOWN, MAX_SHOWN)? as u32)
             }
-            "disasm" | "d" => {
+            "disasm" => {
                 let start = if first.is_some() { self.place(first)? } else { self.session.machine().pc() };
                 views::instructions(&self.session, start, number(second, INSTRUCTIONS_SHOWN, MAX_SHOWN)? as usize)
             }
@@ -113,7 +125,7 @@ impl Debugger {
                 String::new()
             }
             name => {
-                let hint = suggestion(name, COMMANDS.into_iter().chain(script::COMMANDS));
+                let hint = suggestion(name, COMMANDS.into_iter().map(|(name, ..)| name).chain(script::COMMANDS));
                 return invalid(format!("unknown command {}{hint} (`help` lists them)", quoted(name)));
             }
         };
@@ -137,7 +149,7 @@ impl Debugger {
                 line: number(Some(line), 0, MAX_BEAM)? as u16,
                 cycle: number(cycle.first(), 0, MAX_BEAM)? as u16,
             }),
-            _ => Point::Address(self.place(arguments.first())?),
+            _ => Point::Address(refuse_more_than(1, arguments).and_then(|()| self.place(arguments.first()))?),
         };
         Ok(self.points.add(point, self.session.program()))
     }

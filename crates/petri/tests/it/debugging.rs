@@ -31,6 +31,14 @@ fn next_passes_over_a_call_and_finish_leaves_one() {
 #[test]
 fn a_wrong_command_is_reported_and_the_rest_are_obeyed() {
     debug("braek show\npress q\nc").gives(2, &["line 1: ", "did you mean `break`?", "exited with status 7"]);
+    debug("break show main\nstep 1 2").gives(2, &["line 1: unexpected `main`", "line 2: unexpected `2`"]);
+}
+
+#[test]
+fn commands_may_have_any_line_ends() {
+    for end in ["\n", "\r\n", "\r"] {
+        debug(&["press a", "", "b show", "oops", "c"].join(end)).gives(2, &["line 4: unknown", "\nin show\n"]);
+    }
 }
 
 #[test]
