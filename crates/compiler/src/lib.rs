@@ -76,22 +76,26 @@ pub fn build(source: &Path, options: &Options) -> Result<Program, Error> {
 pub mod stages {
     pub use crate::driver::{LlvmIr, cargo, front_end, native};
     pub use crate::interpreter::Outcome;
-    use crate::program::{self, Whole};
-    use crate::{Error, Options, Program, Target, elf, interpreter, ir, llvm, m68k, mos6502, passes};
+
+    use crate::{Error, Options, Program, Target, elf, interpreter, ir, llvm, m68k, mos6502, passes, program};
 
     /// The names of the passes, in order.
     pub fn passes() -> impl ExactSizeIterator<Item = &'static str> {
         passes::PIPELINE.iter().map(|&(name, _)| name)
     }
 
-    fn lower(input: &LlvmIr, options: &Options, passes: usize) -> Result<Whole, Error> {
+    fn module(input: &LlvmIr, target: Target) -> ir::Module {
         let mut module = ir::Module::default();
-        [&input.program, &input.runtime].iter().for_each(|text| llvm::read(text, options.machine, &mut module));
-        program::lower(module, options, &passes::PIPELINE[..passes])
+        [&input.program, &input.runtime].iter().for_each(|text| llvm::read(text, target, &mut module));
+        module
     }
 
     pub fn compile(input: &LlvmIr, options: &Options) -> Result<Program, Error> {
-        let whole = lower(input, options, passes::PIPELINE.len())?;
+        let mut module = module(input, options.machine);
+        if options.machine == Target::C64 {
+            mos6502::substitute_routines(&mut module);
+        }
+        let whole = program::lower(module, options, passes::PIPELINE)?;
         let ir = whole.to_string();
         let image = match options.machine {
             Target::St => m68k::link(&whole, options)?,
@@ -108,7 +112,8 @@ pub mod stages {
 
     /// Runs a guest that only computes and prints, as it is after so many passes.
     pub fn interpret(input: &LlvmIr, options: &Options, passes: usize) -> Result<Outcome, Error> {
-        interpreter::run(&lower(input, options, passes)?).map_err(Error::Internal)
+        let whole = program::lower(module(input, options.machine), options, &passes::PIPELINE[..passes])?;
+        interpreter::run(&whole).map_err(Error::Internal)
     }
 
     /// Reads any text as LLVM IR, and returns how many functions it understood.

@@ -43,7 +43,10 @@ pub fn fold_loads(code: &mut Code) {
             let mut memory = memory.clone();
             // A narrower operation reads the low part, which on the 68000 comes last.
             let bytes = source_bits(user, source) / 8;
-            let Some(offset) = memory.offset.plus((memory.bytes - bytes).into()) else { continue };
+            let Some(offset) = memory.bytes.checked_sub(bytes).and_then(|unread| memory.offset.plus(unread.into()))
+            else {
+                continue;
+            };
             if bytes != memory.bytes
                 && (memory.index.is_some() || offset.signed_number().is_some_and(|offset| offset > 0x7fff))
             {

@@ -13,6 +13,7 @@ pub struct Chunk<I, B> {
     pub panics: bool,
 }
 
+#[derive(Clone)]
 pub enum Ending<B> {
     /// The instructions do not fall through. They may name these chunks.
     Closed(Vec<usize>),
@@ -34,6 +35,8 @@ pub trait Branching<I>: Copy {
 
 /// Chunks below this frequency go to the end.
 const COLD: f32 = 1e-3;
+/// Chunks above this frequency are worth a few bytes.
+const BUSY: f32 = 2.0;
 
 /// The name of a chunk.
 pub fn label(function: &str, chunk: usize) -> Name {
@@ -50,6 +53,7 @@ pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chun
     let order = order(&chunks);
     let target = |chunk: usize| Expr::Symbol(label(name, chunk));
     let first_panic = order.iter().rposition(|&id| !chunks[id].panics).map_or(usize::MAX, |last| last + 1);
+    copy_short_targets(&mut chunks, &order);
     let mut items = Vec::new();
     for (position, &id) in order.iter().enumerate() {
         let next = order.get(position + 1).copied();
@@ -77,6 +81,27 @@ pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chun
     items.iter().for_each(|item| item.visit_symbols(&mut |name| _ = named.insert(name.clone())));
     items.retain(|item| !matches!(item, Item::Label(name) if !named.contains(name)));
     items
+}
+
+/// Replaces a busy jump to a lone test by the test, unless a panic would need a second far branch, and a jump to a lone return by the return.
+fn copy_short_targets<I: Instruction, B: Copy>(chunks: &mut [Chunk<I, B>], order: &[usize]) {
+    for (position, &id) in order.iter().enumerate() {
+        let Ending::Jump(to) = chunks[id].ending else { continue };
+        let next = order.get(position + 1).copied();
+        let pays = match &chunks[to].ending {
+            _ if next == Some(to) || !matches!(chunks[to].items.as_slice(), [] | [Item::Instruction(_)]) => false,
+            Ending::Closed(named) => named.is_empty() && !chunks[to].panics,
+            &Ending::Branch { taken, otherwise, .. } => {
+                chunks[id].frequency > BUSY && [taken, otherwise].iter().all(|&arm| !chunks[arm].panics)
+            }
+            Ending::Jump(_) => false,
+        };
+        if pays {
+            let (items, ending) = (chunks[to].items.clone(), chunks[to].ending.clone());
+            chunks[id].items.extend(items);
+            chunks[id].ending = ending;
+        }
+    }
 }
 
 /// Leads edges past empty chunks, and to the first of several chunks that are the same.

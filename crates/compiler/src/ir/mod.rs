@@ -30,6 +30,8 @@ pub struct Function {
     pub compact: bool,
     /// Whether this is a panic: a call is rare and never comes back.
     pub panics: bool,
+    /// The 6502 routine that takes the place of the blocks.
+    pub assembly: Option<&'static str>,
 }
 
 /// The widths of parameters and results before they are split. It tells what an indirect call can reach.

@@ -1,6 +1,6 @@
 //! Merges a pointer's step into the accesses before it, as `(An)+` and `-(An)`.
 
-use crate::codegen::{Arg, Carry, Code, Inst, Memory, Op};
+use crate::codegen::{Arg, Carry, Code, Inst, Liveness, Memory, Op};
 
 pub fn merge_steps(code: &mut Code) {
     for block in &mut code.blocks {
@@ -16,6 +16,30 @@ pub fn merge_steps(code: &mut Code) {
         }
     }
     code.tidy();
+    fold_into_comparisons(code);
+}
+
+/// A load could not join its comparison while the step of its pointer stood between them.
+fn fold_into_comparisons(code: &mut Code) {
+    let liveness = Liveness::of_cells(code);
+    for id in 0..code.blocks.len() {
+        let Some(live) = liveness.after_each(code, id).pop() else { continue };
+        let insts = &mut code.blocks[id].insts;
+        while let [.., load @ Inst { op: Op::Move, .. }, test @ Inst { op: Op::Branch { .. }, .. }] =
+            insts.as_mut_slice()
+            && let (Some(memory), Some(cell)) = (load.sources[0].memory(), load.targets[0].cell())
+            && memory.advance != 0
+            && !memory.volatile
+            && load.bits == test.bits
+            && !live.contains(cell)
+            && test.uses().all(|reg| memory.base[0].cell() != reg.cell())
+            && test.uses().filter(|reg| reg.cell() == Some(cell)).count() == 1
+            && let Some(source) = test.sources.iter_mut().find(|source| source.cell() == Some(cell))
+        {
+            *source = load.sources[0].clone();
+            insts.remove(insts.len() - 2);
+        }
+    }
 }
 
 fn pointer_step(inst: &Inst) -> Option<(usize, i128)> {

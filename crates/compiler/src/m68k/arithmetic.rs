@@ -69,6 +69,10 @@ impl Emitter<'_> {
                 if signed(y) != Some(0) {
                     this.put(Mnemonic::Swap, None, [Operand::Register(work)]);
                 }
+                if signed(x) == Some(0) {
+                    this.put(Mnemonic::Clr, Size::Word, [Operand::Register(work)]);
+                    return Ok(());
+                }
                 this.apply(Mnemonic::Move, Size::Word, x, work)
             }),
             Op::MulWide { signed } | Op::DivNarrow { signed } => {

@@ -213,6 +213,11 @@ impl Emitter<'_> {
             }
             return Ok(flags(condition));
         }
+        if [x, y].iter().all(|arg| arg.memory().is_some_and(|memory| memory.advance > 0)) {
+            let operands = [self.source(y, size)?, self.source(x, size)?];
+            self.put(Mnemonic::Cmpm, size, operands);
+            return Ok(flags(condition));
+        }
         // `cmpa` compares all 32 bits, whatever its size.
         let usable = |arg: &Arg| register(arg).filter(|register| !register.is_address() || size == Size::Long);
         if usable(x).is_none() && usable(y).is_some() {

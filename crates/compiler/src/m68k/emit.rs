@@ -74,7 +74,15 @@ pub fn immediate(number: impl Into<i64>) -> Operand {
 
 impl Emitter<'_> {
     pub fn put<const N: usize>(&mut self, mnemonic: Mnemonic, size: impl Into<Option<Size>>, operands: [Operand; N]) {
-        self.items.push(Item::Instruction(M68000 { mnemonic, size: size.into(), operands: operands.into() }));
+        let instruction = M68000 { mnemonic, size: size.into(), operands: operands.into() };
+        // One operation may end by bringing a high word down, and the next begin by putting it back.
+        if mnemonic == Mnemonic::Swap
+            && matches!(self.items.last(), Some(Item::Instruction(last)) if *last == instruction)
+        {
+            self.items.pop();
+        } else {
+            self.items.push(Item::Instruction(instruction));
+        }
     }
 
     /// A free register that costs nothing to use.

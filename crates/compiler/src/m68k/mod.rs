@@ -6,6 +6,7 @@
 
 mod advance;
 mod arithmetic;
+mod constants;
 mod control;
 mod costs;
 mod emit;

@@ -1,9 +1,9 @@
-//! The 68000's addresses, calls and patterns, and the constants that are worth a register in a loop.
+//! The 68000's addresses, calls and patterns.
 
 use std::collections::HashMap;
 
-use super::{Compiled, SCRATCH};
-use crate::codegen::{self, Arg, Call, Code, Context, Inst, Location, Memory, Op, Selector, Variable};
+use super::{Compiled, SCRATCH, constants};
+use crate::codegen::{self, Arg, Call, Code, Context, Location, Memory, Op, Selector};
 use crate::ir::{self, Condition, Exit, Function, Operand, Shift, Symbol};
 use crate::program::Whole;
 
@@ -13,7 +13,7 @@ pub fn select(whole: &Whole, symbol: Symbol, compiled: &HashMap<Symbol, Compiled
     codegen::fold_loads(&mut code);
     codegen::fold_stores(&mut code, false);
     if !function.compact {
-        hoist_constants(&mut code);
+        constants::hoist(&mut code);
     }
     code
 }
@@ -139,6 +139,16 @@ impl Selector for Rules<'_> {
                 (Some(word), _) => (Op::AddWord, [y, word]),
                 _ => return false,
             },
+            // A mask clears the high bits as well as an extension would.
+            (ir::Op::ZeroExtend, [])
+                if let Some((ir::Op::And, &[narrow, Operand::Int { number, .. }])) = cx.definitions.get(x)
+                    && cx.is_used_once(x)
+                    && !narrow.is_constant() =>
+            {
+                let sources = cx.args(&[narrow, Operand::int(result.bits, number)]);
+                cx.push(Op::And, result.bits, sources, cx.results(&inst.results));
+                return true;
+            }
             (ir::Op::Shift(Shift::Right | Shift::RightSigned), &[count])
                 if count.number() == Some(16) && result.bits == 32 && self.only_truncated(result) =>
             {
@@ -163,69 +173,4 @@ impl Rules<'_> {
             function.blocks.iter().any(|block| block.exit.operands().any(|&operand| operand == value.into()));
         !in_exits && function.insts().all(|inst| inst.op == ir::Op::Truncate || !inst.args.contains(&value.into()))
     }
-}
-
-/// Offers allocation a variable for each constant that costs extra words in a loop.
-fn hoist_constants(code: &mut Code) {
-    let (cfg, loops) = code.graph();
-    let mut hoisted: HashMap<(usize, Operand), Arg> = HashMap::new();
-    for &id in &cfg.order {
-        let innermost =
-            loops.innermost[id].is_some_and(|index| loops.is_innermost(index)) && code.blocks[id].frequency > 2.0;
-        let Some(preheader) =
-            loops.around(id).take(2).filter(|_| innermost).filter_map(|index| loops.preheader(&cfg, index)).last()
-        else {
-            continue;
-        };
-        let mut insts = std::mem::take(&mut code.blocks[id].insts);
-        for inst in &mut insts {
-            let mut hoist = |arg: &mut Arg| {
-                let Arg::Constant(constant) = *arg else { return };
-                *arg = hoisted
-                    .entry((preheader, constant))
-                    .or_insert_with(|| {
-                        let variable = code.add_variable(Variable {
-                            bits: constant.bits(),
-                            pinned: None,
-                            constant: Some(constant),
-                        });
-                        code.blocks[preheader].append(Inst::new(
-                            Op::Move,
-                            constant.bits(),
-                            vec![arg.clone()],
-                            vec![variable.clone()],
-                        ));
-                        variable
-                    })
-                    .clone();
-            };
-            let slow = is_slow_with_constant(inst);
-            for (position, arg) in inst.args_mut().enumerate() {
-                match arg {
-                    Arg::Memory(memory) => memory.base.iter_mut().for_each(&mut hoist),
-                    _ if slow == Some(position) => hoist(arg),
-                    _ => {}
-                }
-            }
-        }
-        code.blocks[id].insts = insts;
-    }
-}
-
-/// The source that is a constant without a quick form.
-fn is_slow_with_constant(inst: &Inst) -> Option<usize> {
-    let position = inst
-        .sources
-        .iter()
-        .position(|source| matches!(source, Arg::Constant(constant) if !matches!(constant, Operand::Undefined(_))))?;
-    let number = if let Arg::Constant(constant) = inst.sources[position] { constant.signed_number() } else { None };
-    let slow = match inst.op {
-        Op::Move => inst.targets[0].memory().is_some(),
-        Op::Add(_) | Op::Sub(_) => position == 0 && number != Some(0) || number.is_none_or(|number| number.abs() > 8),
-        Op::Branch { .. } => !matches!(number, Some(0 | -1)),
-        Op::Xor => number != Some(-1),
-        Op::And | Op::Or | Op::AddWord | Op::MulWide { .. } | Op::DivNarrow { .. } => true,
-        _ => false,
-    };
-    slow.then_some(position)
 }

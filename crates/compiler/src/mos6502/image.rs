@@ -9,7 +9,7 @@ use petri_assembler::{Expr, Item, Mos6502, Operator};
 use super::contexts::{self, Contexts};
 use super::frames::{self, Frames, STACK, STACK_LIMIT};
 use super::zero_page::{Home, Placement, STACK_POINTER};
-use super::{POINTER_CELLS, emit, pointers};
+use super::{POINTER_CELLS, emit, pointers, routines};
 use crate::ir::{self, Address, Base, Slot, Symbol};
 use crate::program::{Image, Listing, Whole};
 use crate::{Error, Options, Target};
@@ -75,12 +75,12 @@ impl Addresses<'_> {
 pub fn link(mut whole: Whole, options: &Options) -> Result<Image, Error> {
     let contexts = contexts::separate(&mut whole)?;
     frames::stack_recursive(&mut whole);
+    let mut functions = super::allocate_all(&whole, options.verify).map_err(Error::Internal)?;
     if whole.calls.has_recursion() {
-        whole.extra_roots.push(emit::SPILL_STACK);
+        whole.extra_roots.extend(emit::stack_routines(functions.values().map(|function| &function.code)));
         whole.explore(|_, _| Ok(()))?;
     }
     let whole = &whole;
-    let mut functions = super::allocate_all(whole, options.verify).map_err(Error::Internal)?;
     let frames = Frames::lay_out(whole, &contexts);
     if options.verify {
         frames.check(whole, &contexts).map_err(Error::Internal)?;
@@ -95,8 +95,12 @@ pub fn link(mut whole: Whole, options: &Options) -> Result<Image, Error> {
     listing.push(Item::Bytes(BASIC_LINE.into()));
     listing.assembly(1)?;
     let depths = whole.calls.unchecked_depths();
-    for (symbol, _) in whole.functions() {
-        listing.function(symbol, emit::emit(&addresses, symbol, &functions[&symbol].code, depths[&symbol]));
+    for (symbol, function) in whole.functions() {
+        let code = match function.assembly {
+            Some(text) => routines::emit(&addresses, symbol, text)?,
+            None => emit::emit(&addresses, symbol, &functions[&symbol].code, depths[&symbol]),
+        };
+        listing.function(symbol, code);
     }
     let calls_indirectly = |context: usize| {
         let own = functions.iter().filter(|(symbol, _)| contexts[symbol] == context);

@@ -13,12 +13,14 @@ mod frames;
 mod image;
 mod pointers;
 mod ripples;
+mod routines;
 mod select;
 mod zero_page;
 
 use std::collections::BTreeMap;
 
 pub use image::link;
+pub use routines::substitute as substitute_routines;
 
 use crate::codegen::{self, Arg, BitSet, Code, Costs, Inst, Liveness, Location, Machine, Op};
 use crate::ir::{Address, Base, Operand, Symbol};
@@ -59,6 +61,9 @@ fn allocate_all(whole: &Whole, verify: bool) -> Result<Functions, String> {
             }
             code.tidy();
             ripples::form(&mut code);
+            if let Some(text) = whole.module.functions[&symbol].assembly {
+                routines::claim_cells(text, &mut code);
+            }
             clobbers.extend(code.insts().flat_map(Inst::definitions).filter_map(|reg| reg.cell()));
             clobbers.union(&code.clobbered_by_calls());
             codes.push((symbol, code));

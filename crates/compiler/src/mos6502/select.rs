@@ -48,7 +48,12 @@ fn fixed_address(low: Operand, high: Operand) -> Option<Operand> {
 
 impl Rules<'_> {
     fn chooses_own_cells(&self, function: Symbol) -> bool {
-        let known = self.whole.module.functions.get(&function).is_some_and(|function| !function.panics);
+        let known = self
+            .whole
+            .module
+            .functions
+            .get(&function)
+            .is_some_and(|function| !function.panics && function.assembly.is_none());
         known && !self.whole.is_open(function) && !self.whole.calls.is_recursive(function)
     }
 }

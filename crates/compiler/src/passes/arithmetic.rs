@@ -1,23 +1,29 @@
 //! Replaces the multiplications, divisions and shifts that the CPU lacks by simpler ones, tables or calls.
 
+use std::collections::HashMap;
+
 use super::{Context, Snapshot};
 use crate::Target;
 use crate::analysis::{Ranges, possible_bits};
 use crate::ir::{
-    Access, Base, BlockId, Builder, Condition, Definitions, Function, Op, Operand, Shift, Static, evaluate, mask,
+    Access, Base, BlockId, Builder, Condition, Definitions, Function, Inst, Op, Operand, Shift, Static, evaluate, mask,
 };
 
 pub fn lower_arithmetic(function: &mut Function, context: &mut Context) {
     let snapshot = Snapshot::take(function);
     let (ranges, compact) = (snapshot.ranges(), function.compact);
+    let mut remainders: HashMap<Operand, Operand> = HashMap::new();
     function.rewrite(|b, block, inst| {
         let &[x, y] = inst.args.as_slice() else { return None };
         let mut lowering = Lowering { b, context, ranges: &ranges, definitions: &snapshot.definitions, block, compact };
         match inst.op {
             Op::Mul if x.number().is_some() => Some(lowering.multiply(y, x)),
             Op::Mul => Some(lowering.multiply(x, y)),
-            Op::Div { signed } => Some(lowering.divide(x, y, signed, false)),
-            Op::Rem { signed } => Some(lowering.divide(x, y, signed, true)),
+            Op::Div { signed } => Some(lowering.quotient(x, y, signed, |rest| {
+                remainders.insert(inst.results[0].into(), rest);
+            })),
+            Op::Rem { signed } => Some(lowering.remainder(x, y, signed)),
+            Op::Add | Op::Sub => remainders.get(&rest_of_quotient(&snapshot.definitions, inst)?).copied(),
             Op::Shift(shift) => lowering.shift(shift, x, y),
             Op::Join if x.bits() == 8 && lowering.context.target == Target::St => {
                 let [low, high] = [x, y].map(|half| b.resize(half, 16));
@@ -132,29 +138,53 @@ impl Lowering<'_, '_, '_> {
         self.b.add(low, cross)
     }
 
-    fn divide(&mut self, x: Operand, y: Operand, signed: bool, remainder: bool) -> Operand {
-        let bits = x.bits();
-        if let Some(divisor) = y.signed_number().filter(|&divisor| signed && divisor > 0 && divisor.count_ones() == 1) {
-            let biased = self.b.add_int(x, divisor - 1);
-            let rounded = self.b.choose(Condition::Less, [x, x.like(0)], biased, x);
-            if !remainder {
-                return self.b.shift(Shift::RightSigned, rounded, divisor.trailing_zeros() as u8);
-            }
+    /// `spare` gets the remainder, if that comes for free.
+    fn quotient(&mut self, x: Operand, y: Operand, signed: bool, spare: impl FnOnce(Operand)) -> Operand {
+        if let Some((rounded, divisor)) = self.rounded_to_zero(x, y, signed) {
+            return self.b.shift(Shift::RightSigned, rounded, divisor.trailing_zeros() as u8);
+        }
+        let small_constant = y.number().filter(|_| !signed && self.divides_natively(x, y, signed));
+        if let Some(quotient) = small_constant.and_then(|divisor| self.by_reciprocal(x, divisor)) {
+            return quotient;
+        }
+        let Some([quotient, rest]) = self.divide(x, y, signed) else {
+            return self.call(format!("petri_div_{}{}", letter(signed), x.bits()), &[x, y], x.bits());
+        };
+        spare(rest);
+        quotient
+    }
+
+    fn remainder(&mut self, x: Operand, y: Operand, signed: bool) -> Operand {
+        if let Some((rounded, divisor)) = self.rounded_to_zero(x, y, signed) {
             let multiple = self.b.and(rounded, x.like(-divisor));
             return self.b.sub(x, multiple);
         }
-        let native = self.context.target == Target::St && bits <= 32;
-        let quotient_fits =
-            if signed { bits <= 16 } else { self.most(x) / self.ranges.at(y, self.block).least.max(1) <= 0xffff };
-        if !native || !(bits <= 16 || !signed && self.fits(y, 16, false)) {
-            let operation = if remainder { "rem" } else { "div" };
-            return self.call(format!("petri_{operation}_{}{bits}", letter(signed)), &[x, y], bits);
+        match self.divide(x, y, signed) {
+            Some([_, rest]) => rest,
+            None => self.call(format!("petri_rem_{}{}", letter(signed), x.bits()), &[x, y], x.bits()),
         }
-        if let Some(quotient) =
-            y.number().filter(|_| !signed && !remainder).and_then(|divisor| self.by_reciprocal(x, divisor))
-        {
-            return quotient;
+    }
+
+    /// For a signed division by a power of two: a dividend for which a shift rounds the right way, and the divisor.
+    fn rounded_to_zero(&mut self, x: Operand, y: Operand, signed: bool) -> Option<(Operand, i128)> {
+        let divisor = y.signed_number().filter(|&divisor| signed && divisor > 0 && divisor.count_ones() == 1)?;
+        let biased = self.b.add_int(x, divisor - 1);
+        Some((self.b.choose(Condition::Less, [x, x.like(0)], biased, x), divisor))
+    }
+
+    fn divides_natively(&self, x: Operand, y: Operand, signed: bool) -> bool {
+        self.context.target == Target::St && (x.bits() <= 16 || x.bits() == 32 && !signed && self.fits(y, 16, false))
+    }
+
+    /// The quotient and the remainder, where one instruction or call gives both.
+    fn divide(&mut self, x: Operand, y: Operand, signed: bool) -> Option<[Operand; 2]> {
+        let bits = x.bits();
+        if !self.divides_natively(x, y, signed) {
+            let both =
+                (!signed && bits <= 32).then(|| self.call(format!("petri_divide_u{bits}"), &[x, y], 2 * bits))?;
+            return Some([self.b.resize(both, bits), self.b.high_half(both)]);
         }
+        let quotient_fits = signed || self.most(x) / self.ranges.at(y, self.block).least.max(1) <= 0xffff;
         let (divisor, mut dividend) = (self.b.extend(y, 16, signed), self.b.extend(x, 32, signed));
         let mut high_quotient = divisor.like(0);
         if !quotient_fits {
@@ -166,13 +196,11 @@ impl Lowering<'_, '_, '_> {
             dividend = self.b.join(low, rest);
         }
         let both = self.b.one(Op::DivNarrow { signed }, &[dividend, divisor], 32);
-        let halves = if remainder {
-            [self.b.high_half(both), divisor.like(0)]
-        } else {
-            [self.b.resize(both, 16), high_quotient]
-        };
-        let result = self.b.join(halves[0], halves[1]);
-        self.b.resize(result, bits)
+        let halves = [[self.b.resize(both, 16), high_quotient], [self.b.high_half(both), divisor.like(0)]];
+        Some(halves.map(|[low, high]| {
+            let whole = self.b.join(low, high);
+            self.b.resize(whole, bits)
+        }))
     }
 
     /// A 16-bit multiplication takes half the time of a division.
@@ -236,6 +264,19 @@ impl Lowering<'_, '_, '_> {
         let (low, high) = (byte(0), (x.bits() > 8).then(|| byte(1)));
         high.map_or(low, |high| self.b.join(low, high))
     }
+}
+
+/// Where a program wants both results of a division, LLVM writes the remainder as `x - x / y * y`. This finds that `x / y`.
+fn rest_of_quotient(definitions: &Definitions, sum: &Inst) -> Option<Operand> {
+    let both_ways = |pair: &[Operand]| [[pair[0], pair[1]], [pair[1], pair[0]]];
+    let subtracts = sum.op == Op::Sub;
+    both_ways(&sum.args).into_iter().take(if subtracts { 1 } else { 2 }).find_map(|[x, product]| {
+        let (Op::Mul, factors) = definitions.get(product)? else { return None };
+        both_ways(factors).into_iter().find_map(|[quotient, factor]| {
+            let y = if subtracts { factor } else { factor.like(factor.signed_number()?.wrapping_neg()) };
+            matches!(definitions.get(quotient), Some((Op::Div { .. }, args)) if args == [x, y]).then_some(quotient)
+        })
+    })
 }
 
 fn letter(signed: bool) -> char {

@@ -8,6 +8,7 @@ mod edges;
 mod frames;
 mod loops;
 mod narrow;
+mod recursion;
 mod selects;
 mod simplify;
 mod sink;
@@ -17,7 +18,7 @@ mod switches;
 
 use crate::Target;
 use crate::analysis::{Cfg, Loops, Ranges};
-use crate::ir::{Definitions, Function, Module};
+use crate::ir::{Definitions, Function, Module, Symbol};
 use crate::runtime::Runtime;
 
 pub use edges::split_edges;
@@ -25,6 +26,8 @@ pub use edges::split_edges;
 /// The rest of the program, for passes that call the runtime or add tables.
 pub struct Context<'a> {
     pub target: Target,
+    /// The function at hand.
+    pub symbol: Symbol,
     pub module: &'a mut Module,
 }
 
@@ -40,6 +43,9 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     frames::align_slots,
     switches::lower_switches,
     conditions::split_conditions,
+    simplify::simplify,
+    recursion::share_repeated_calls,
+    recursion::inline_base_cases,
     simplify::simplify,
     narrow::decide_comparisons,
     simplify::simplify,
@@ -62,6 +68,7 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     split_comparisons::split_comparisons,
     sink::sink,
     loops::place_steps,
+    loops::step_at_first_access,
 ];
 
 impl Context<'_> {

@@ -34,6 +34,7 @@ pub fn lower_selects(function: &mut Function, _: &mut Context) {
         _ => None,
     };
     for mut id in 0..function.blocks.len() {
+        gather(&mut function.blocks[id].insts, test_of);
         let exit = std::mem::take(&mut function.blocks[id].exit);
         let mut insts = std::mem::take(&mut function.blocks[id].insts).into_iter().peekable();
         while let Some(inst) = insts.next() {
@@ -60,5 +61,40 @@ pub fn lower_selects(function: &mut Function, _: &mut Context) {
             id = join;
         }
         function.blocks[id].exit = exit;
+    }
+}
+
+/// Moves each select up to an earlier one with the same test, together with the work that it needs.
+fn gather<T: PartialEq>(insts: &mut [Inst], test_of: impl Fn(&Inst) -> Option<T>) {
+    /// How far a select may move.
+    const WINDOW: usize = 12;
+    for later in 0..insts.len() {
+        let Some(test) = test_of(&insts[later]).map(Some) else { continue };
+        let start = later.saturating_sub(WINDOW);
+        let Some(earlier) = (start..later).find(|&earlier| test_of(&insts[earlier]) == test) else { continue };
+        let group = insts[earlier..later].iter().take_while(|inst| test_of(inst) == test).count();
+        let mut needed = insts[later].args[1..].to_vec();
+        let mut stretch: Vec<(u8, Inst)> = Vec::new();
+        for (position, inst) in insts[earlier..=later].iter().enumerate().rev() {
+            let is_needed = inst.results.iter().any(|&result| needed.contains(&result.into()));
+            needed.extend(inst.args.iter().filter(|_| is_needed));
+            let joins = position < group || earlier + position == later;
+            stretch.push((
+                if is_needed {
+                    0
+                } else if joins {
+                    1
+                } else {
+                    2
+                },
+                inst.clone(),
+            ));
+        }
+        let is_movable = |inst: &Inst| inst.op.can_speculate() && test_of(inst).is_none();
+        if stretch.iter().all(|(rank, inst)| *rank > 0 || is_movable(inst)) {
+            stretch.reverse();
+            stretch.sort_by_key(|(rank, _)| *rank);
+            insts[earlier..=later].iter_mut().zip(stretch).for_each(|(place, (_, inst))| *place = inst);
+        }
     }
 }

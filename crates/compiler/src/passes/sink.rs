@@ -16,8 +16,12 @@ pub fn sink(function: &mut Function, _: &mut Context) {
                 Some(needed_in[value.index()].map_or(block, |other| cfg.common_dominator(other, block)));
         }
     };
-    let panics: Vec<bool> = function.blocks.iter().map(|block| block.exit == Exit::Unreachable).collect();
+    let mut panics = vec![false; function.blocks.len()];
     for &id in cfg.order.iter().rev() {
+        panics[id] = match &function.blocks[id].exit {
+            Exit::Jump(edge) => panics[edge.to],
+            exit => *exit == Exit::Unreachable,
+        };
         function.blocks[id].exit.operands().for_each(|operand| note(&mut needed_in, operand, id));
         // Work that left its loop would keep the old values of the loop's counters alive beside the new ones.
         let is_arm = |to: &BlockId| {

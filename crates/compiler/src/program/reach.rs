@@ -46,7 +46,7 @@ pub fn lower(module: Module, options: &Options, passes: &[(&str, Pass)]) -> Resu
     whole.explore(|module, symbol| {
         let mut function = module.functions.get_mut(&symbol).map(std::mem::take).unwrap_or_default();
         for (name, pass) in passes {
-            pass(&mut function, &mut Context { target, module });
+            pass(&mut function, &mut Context { target, symbol, module });
             if let Some(Err(fault)) = options.verify.then(|| verify(&function)) {
                 return Err(Error::Internal(format!(
                     "after {name} in `{}`: {fault}\n{function}",

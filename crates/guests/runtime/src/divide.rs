@@ -28,46 +28,34 @@ macro_rules! long_division {
     }};
 }
 
-/// Brings down one more byte of a dividend. Returns that byte of the quotient, and the new remainder. Twice
-/// the remainder must fit its type.
-macro_rules! next_byte {
-    ($rest:expr, $byte:expr, $divisor:expr, $type:ty) => {{
-        let (mut rest, mut byte): ($type, u8) = ($rest, $byte);
-        for _ in 0..8_u8 {
-            (rest, byte) = (rest << 1 | <$type>::from(byte >> 7), byte << 1);
-            if rest >= $divisor {
-                (rest, byte) = (rest.wrapping_sub($divisor), byte + 1);
-            }
+/// The narrow widths give both results as one number, with the remainder in its high half.
+macro_rules! packed {
+    ($($name:ident $unpacked:ident $type:ty, $both:ty = $divide:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        #[inline(never)]
+        extern "C" fn $name(a: $type, b: $type) -> $both {
+            let (quotient, rest) = $divide(a, b);
+            <$both>::from(rest) << <$type>::BITS | <$both>::from(quotient)
         }
-        (byte, rest)
-    }};
+
+        #[inline(always)]
+        fn $unpacked(a: $type, b: $type) -> ($type, $type) {
+            let both = $name(a, b);
+            (both as $type, (both >> <$type>::BITS) as $type)
+        }
+    )*};
+}
+
+packed! {
+    petri_divide_u8 divide_u8 u8, u16 = |a, b| long_division!(a, b, u8, u8);
+    petri_divide_u16 divide_u16 u16, u32 = |a, b| long_division!(a, b, u16, u16);
+    petri_divide_u32 divide_u32 u32, u64 = divide_longs;
 }
 
 #[inline(always)]
-fn divide_u8(a: u8, b: u8) -> (u8, u8) {
-    if a < b { (0, a) } else { next_byte!(0, a, b, u8) }
-}
-
-#[inline(never)]
-fn divide_u16(a: u16, b: u16) -> (u16, u16) {
-    let [low, high] = a.to_le_bytes();
-    if a < b {
-        return (0, a);
-    }
-    if b >= 128 {
-        let (high, rest) = if b < 256 && high >= b as u8 { (1, high - b as u8) } else { (0, high) };
-        let (low, rest) = next_byte!(rest.into(), low, b, u16);
-        return (u16::from_le_bytes([low, high]), rest);
-    }
-    let (high, rest) = divide_u8(high, b as u8);
-    let (low, rest) = next_byte!(rest, low, b as u8, u8);
-    (u16::from_le_bytes([low, high]), rest.into())
-}
-
-#[inline(never)]
-fn divide_u32(a: u32, b: u32) -> (u32, u32) {
+fn divide_longs(a: u32, b: u32) -> (u32, u32) {
     if IS_6502 {
-        return if b < 0x1_0000 { long_division!(a, b as u16, u32, u16) } else { long_division!(a, b, u32, u32) };
+        return long_division!(a, b, u32, u32);
     }
     if let Some(small) = core::num::NonZeroU32::new(b & 0xffff).filter(|_| b >> 16 == 0) {
         return (a / small, a % small);
@@ -102,38 +90,45 @@ fn divide_u128(a: u128, b: u128) -> (u128, u128) {
     if b >> 32 == 0 { long_division!(a, b as u32, u128, u32) } else { long_division!(a, b, u128, u128) }
 }
 
-macro_rules! entries {
-    ($($divide:ident $unsigned:ty, $signed:ty: $div:ident $rem:ident $signed_div:ident $signed_rem:ident;)*) => {$(
+macro_rules! unsigned {
+    ($($divide:ident $type:ty: $div:ident $rem:ident;)*) => {$(
         #[unsafe(no_mangle)]
-        #[inline(never)]
-        extern "C" fn $div(a: $unsigned, b: $unsigned) -> $unsigned {
+        extern "C" fn $div(a: $type, b: $type) -> $type {
             $divide(a, b).0
         }
 
         #[unsafe(no_mangle)]
-        #[inline(never)]
-        extern "C" fn $rem(a: $unsigned, b: $unsigned) -> $unsigned {
+        extern "C" fn $rem(a: $type, b: $type) -> $type {
             $divide(a, b).1
         }
+    )*};
+}
 
+unsigned! {
+    divide_u64 u64: petri_div_u64 petri_rem_u64;
+    divide_u128 u128: petri_div_u128 petri_rem_u128;
+}
+
+macro_rules! signed {
+    ($($divide:ident $type:ty: $div:ident $rem:ident;)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $signed_div(a: $signed, b: $signed) -> $signed {
-            let quotient = $divide(a.unsigned_abs(), b.unsigned_abs()).0 as $signed;
+        extern "C" fn $div(a: $type, b: $type) -> $type {
+            let quotient = $divide(a.unsigned_abs(), b.unsigned_abs()).0 as $type;
             if a ^ b < 0 { quotient.wrapping_neg() } else { quotient }
         }
 
         #[unsafe(no_mangle)]
-        extern "C" fn $signed_rem(a: $signed, b: $signed) -> $signed {
-            let rest = $divide(a.unsigned_abs(), b.unsigned_abs()).1 as $signed;
+        extern "C" fn $rem(a: $type, b: $type) -> $type {
+            let rest = $divide(a.unsigned_abs(), b.unsigned_abs()).1 as $type;
             if a < 0 { rest.wrapping_neg() } else { rest }
         }
     )*};
 }
 
-entries! {
-    divide_u8 u8, i8: petri_div_u8 petri_rem_u8 petri_div_i8 petri_rem_i8;
-    divide_u16 u16, i16: petri_div_u16 petri_rem_u16 petri_div_i16 petri_rem_i16;
-    divide_u32 u32, i32: petri_div_u32 petri_rem_u32 petri_div_i32 petri_rem_i32;
-    divide_u64 u64, i64: petri_div_u64 petri_rem_u64 petri_div_i64 petri_rem_i64;
-    divide_u128 u128, i128: petri_div_u128 petri_rem_u128 petri_div_i128 petri_rem_i128;
+signed! {
+    divide_u8 i8: petri_div_i8 petri_rem_i8;
+    divide_u16 i16: petri_div_i16 petri_rem_i16;
+    divide_u32 i32: petri_div_i32 petri_rem_i32;
+    divide_u64 i64: petri_div_i64 petri_rem_i64;
+    divide_u128 i128: petri_div_i128 petri_rem_i128;
 }

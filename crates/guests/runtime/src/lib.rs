@@ -2,6 +2,7 @@
 //!
 //! The compiler finds them by name, and keeps only those in use. They are compiled apart from `core`, so they may use
 //! only its inline functions and must not panic. Nor may a routine contain the operation that it implements.
+//! On the 6502, the compiler's `mos6502::routines` stand in for the hottest ones.
 
 #![cfg_attr(not(test), no_std)]
 #![no_builtins]

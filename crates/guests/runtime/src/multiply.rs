@@ -19,27 +19,22 @@ macro_rules! shift_and_add {
     }};
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn petri_mul_u8(a: u8, b: u8) -> u8 {
-    shift_and_add!(a, b)
+macro_rules! narrow {
+    ($($name:ident $factor:ty, $product:ty;)*) => {$(
+        #[unsafe(no_mangle)]
+        #[inline(never)]
+        extern "C" fn $name(a: $factor, b: $factor) -> $product {
+            shift_and_add!(<$product>::from(a), b)
+        }
+    )*};
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn petri_mul_u16(a: u16, b: u16) -> u16 {
-    let (low, high) = (by_byte(a, b as u8), (b >> 8) as u8);
-    if high == 0 { low } else { low.wrapping_add(u16::from(shift_and_add!(a as u8, high)) << 8) }
-}
-
-#[inline(always)]
-fn by_byte(a: u16, b: u8) -> u16 {
-    shift_and_add!(a, b)
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn petri_mul_u32(a: u32, b: u32) -> u32 {
-    // Two negative factors have the product of their magnitudes, which may be short.
-    let (a, b) = if (b as i32) < 0 { (a.wrapping_neg(), b.wrapping_neg()) } else { (a, b) };
-    if b >> 16 == 0 { shift_and_add!(a, b as u16) } else { shift_and_add!(a, b) }
+narrow! {
+    petri_mul_u8 u8, u8;
+    petri_mul_u16 u16, u16;
+    petri_mul_u32 u32, u32;
+    petri_mul_wide_u8 u8, u16;
+    petri_mul_wide_u16 u16, u32;
 }
 
 #[unsafe(no_mangle)]
@@ -67,17 +62,6 @@ extern "C" fn petri_mul_u128(a: u128, b: u128) -> u128 {
         (a, b) = (a << 32, b >> 32);
     }
     sum
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn petri_mul_wide_u8(a: u8, b: u8) -> u16 {
-    shift_and_add!(u16::from(a), b)
-}
-
-#[unsafe(no_mangle)]
-#[inline(never)]
-extern "C" fn petri_mul_wide_u16(a: u16, b: u16) -> u32 {
-    shift_and_add!(u32::from(a), b)
 }
 
 #[unsafe(no_mangle)]

@@ -1,4 +1,4 @@
-//! Prints how the compiler's code compares with gcc's and cc65's.
+//! Prints how the compiler's code compares with gcc's and cc65's, for the kernels that are given or else for all.
 
 use std::fs;
 use std::path::Path;
@@ -54,7 +54,10 @@ fn gcc(source: &Path) -> Result<Measurement> {
     output(tool("objcopy").args(["-O", "binary", "elf", "image"]))?;
     let (symbols, mut bytes) = (output(tool("nm").arg("elf"))?, fs::read(folder.path().join("image"))?);
     // Debian's libgcc calls with the 68020's `bsr.l`. A `jsr` is as long.
-    for line in output(tool("objdump").args(["-d", "elf"]))?.lines().filter(|line| line.contains("\tbsrl ")) {
+    for line in output(tool("objdump").args(["-d", "--architecture=m68k:68020", "elf"]))?
+        .lines()
+        .filter(|line| line.contains("\tbsrl "))
+    {
         let field = |text: Option<&str>| u32::from_str_radix(text.unwrap_or_default().trim(), 16);
         let (at, target) = (field(line.split(':').next())?, field(line.split_whitespace().rev().nth(1))?);
         bytes[(at - ST_ORIGIN) as usize..][..6]
@@ -105,7 +108,8 @@ fn compare(source: &Path, machine: Target) -> Result<[Measurement; 2]> {
 }
 
 fn main() -> Result<()> {
-    let sources = kernels::all()?;
+    let given = std::env::args_os().skip(1).map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
+    let sources = if given.is_empty() { kernels::all()? } else { given };
     for (machine, peer) in [(Target::St, "gcc"), (Target::C64, "cc65")] {
         let rows = sources
             .par_iter()

@@ -1,4 +1,5 @@
 use petri_proofs::{MACHINES, checkout, kernels};
+use rayon::prelude::*;
 
 /// Another rustc may do a little worse.
 const SLACK_PERCENT: u64 = 5;
@@ -10,7 +11,7 @@ fn kernels_give_their_results_within_their_budgets_of_cycles() {
         table.lines().filter(|line| !line.starts_with('#')).map(|line| line.split_whitespace().collect()).collect();
     let sources = kernels::all().unwrap();
     assert_eq!(sources.len(), rows.len());
-    for (source, row) in sources.iter().zip(rows) {
+    sources.par_iter().zip(rows).for_each(|(source, row)| {
         assert_eq!(source.file_stem().unwrap(), row[0]);
         for (machine, budget) in MACHINES.into_iter().zip(&row[2..]) {
             let (measured, budget) = (kernels::measure_rust(source, machine).unwrap(), budget.parse::<u64>().unwrap());
@@ -22,5 +23,5 @@ fn kernels_give_their_results_within_their_budgets_of_cycles() {
                 measured.cycles
             );
         }
-    }
+    });
 }

@@ -13,8 +13,6 @@ mod trial;
 use petri_assembler::nmos6502::{Mnemonic, Operand};
 use petri_assembler::{Expr, Item, Mos6502, Name};
 
-pub use operations::SPILL_STACK;
-
 use super::POINTER_CELLS;
 use super::image::Addresses;
 use crate::codegen::{self, Arg, Branching, Chunk, Code, Ending, Inst, Op, label};
@@ -27,6 +25,17 @@ use trial::{Mode, Special, Step, Surroundings};
 const MAX_PUSHES: usize = 64;
 /// Room on the CPU's stack for interrupts and the KERNAL.
 const STACK_RESERVE: usize = 56;
+
+/// The routines of petri-guest that a program with recursion calls.
+pub fn stack_routines<'a>(mut functions: impl Iterator<Item = &'a Code>) -> impl Iterator<Item = &'static str> {
+    let saves_in_software = functions.any(|code| most_pushes(code) > MAX_PUSHES);
+    std::iter::once(operations::SPILL_STACK).chain(saves_in_software.then_some(operations::PUSH))
+}
+
+fn most_pushes(code: &Code) -> usize {
+    let runs = code.blocks.iter().flat_map(|block| block.insts.split(|inst| inst.op != Op::Push));
+    runs.map(<[Inst]>::len).max().unwrap_or(0)
+}
 
 /// `depth` is how many calls deep the function can go without recursion.
 pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, depth: usize) -> Vec<Item<Mos6502>> {
@@ -42,13 +51,7 @@ pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, depth: usize) ->
     constants.dedup();
     let cells = code.insts().flat_map(|inst| inst.uses().chain(inst.definitions())).filter_map(|reg| reg.cell());
     let callees = code.insts().filter_map(Inst::call).filter_map(|call| call.callee);
-    let pushes = code
-        .blocks
-        .iter()
-        .flat_map(|block| block.insts.split(|inst| inst.op != Op::Push))
-        .map(<[Inst]>::len)
-        .max()
-        .unwrap_or(0);
+    let pushes = most_pushes(code);
     let around = Surroundings {
         constants: Constants(constants),
         in_zero_page: cells.filter(|&cell| addresses.placement.in_zero_page(context, cell)).collect(),

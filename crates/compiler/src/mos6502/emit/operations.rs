@@ -11,7 +11,7 @@ use crate::mos6502::IN_REGISTERS;
 
 /// petri-guest's routines for deep recursion.
 pub const SPILL_STACK: &str = "petri_spill_stack";
-const PUSH: &str = "petri_push";
+pub const PUSH: &str = "petri_push";
 const POP: &str = "petri_pop";
 
 const COMPARES: [Mnemonic; 3] = [CMP, CPX, CPY];

@@ -51,9 +51,9 @@ fn is_last(shape: &Shape, countdown: &Countdown) -> bool {
 fn only_counts(shape: &Shape, block: BlockId, uses: &[u32]) -> bool {
     let original = &shape.snapshot.function;
     let tested = original.blocks[block].exit.args().iter().find(|&&arg| shape.is_inside(arg));
-    let Some(&[(Operand::Value(counter), _)]) = tested.map(|&tested| shape.sum(tested).terms).as_deref() else {
-        return false;
-    };
+    let mut moving = tested.map_or(Vec::new(), |&tested| shape.sum(tested).terms);
+    moving.retain(|&(term, _)| shape.is_inside(term));
+    let &[(Operand::Value(counter), _)] = moving.as_slice() else { return false };
     let Some(position) = original.blocks[shape.header].params.iter().position(|&param| param == counter) else {
         return false;
     };

@@ -77,11 +77,15 @@ impl Reducer<'_> {
             {
                 None
             }
-            // The 6502 reaches only forwards from a pointer, so that points to the start of the element.
             _ => {
-                let stride = progression.fixed_step().filter(|_| target == Target::C64);
-                let field = stride.map_or(0, |stride| progression.start.constant.rem_euclid(stride));
-                self.counter(function, block, progression, field).map(|pointer| vec![pointer])
+                let behind = match (target, progression.fixed_step()) {
+                    // The 6502 reaches only forwards from a pointer, so that points to the start of the element.
+                    (Target::C64, Some(stride)) => progression.start.constant.rem_euclid(stride),
+                    // `-(An)` steps before the access.
+                    (Target::St, Some(stride)) if stride == -i128::from(bytes) => stride,
+                    _ => 0,
+                };
+                self.counter(function, block, progression, behind).map(|pointer| vec![pointer])
             }
         };
         if let Some(parts) = parts {

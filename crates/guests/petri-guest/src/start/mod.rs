@@ -91,7 +91,7 @@ pub mod platform {
     #[cfg(target_arch = "m68k")]
     routines!("st-start.s" "st-support.s" "st-heap.s");
     #[cfg(target_arch = "avr")]
-    routines!("c64-start.s" "c64-support.s" "c64-heap.s" "c64-stack.s");
+    routines!("c64-start.s" "c64-support.s" "c64-heap.s" "c64-stack.s" "c64-push.s");
 
     unsafe extern "C" {
         pub(super) safe fn petri_exit(status: u8) -> !;

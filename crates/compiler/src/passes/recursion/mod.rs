@@ -1,0 +1,37 @@
+//! Saves calls in functions that call themselves, where entry and exit can cost more than the work between them.
+
+mod base_cases;
+mod inline;
+mod repeats;
+mod unwind;
+
+use super::Context;
+use crate::ir::{BlockId, Function, Inst, Op, Symbol};
+
+pub use base_cases::inline_base_cases;
+pub use repeats::share_repeated_calls;
+
+/// An instruction's block, and its position there.
+type Site = (BlockId, usize);
+
+/// The calls of `own`, in the order of the blocks.
+fn own_calls(function: &Function, own: Symbol) -> Vec<Site> {
+    let is_own = |inst: &Inst| {
+        inst.direct_callee() == Some(own)
+            && matches!(&inst.op, Op::Call { signature, .. } if **signature == function.signature)
+    };
+    let sites = function.blocks.iter().enumerate().flat_map(|(id, block)| {
+        let calls = block.insts.iter().enumerate().filter(move |(_, inst)| is_own(inst));
+        calls.map(move |(position, _)| (id, position))
+    });
+    sites.collect()
+}
+
+fn is_candidate(function: &Function, context: &Context) -> bool {
+    !function.compact && function.slots.is_empty() && !own_calls(function, context.symbol).is_empty()
+}
+
+/// A rough measure of a function's code.
+fn weight(function: &Function) -> usize {
+    function.blocks.len() + function.insts().count()
+}
