@@ -1,6 +1,7 @@
 //! Facts about a function that passes and back ends share.
 
 mod cfg;
+mod facts;
 mod known_bits;
 mod linear;
 mod loops;

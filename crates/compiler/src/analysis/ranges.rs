@@ -3,15 +3,14 @@
 //! Ranges grow from nothing until they hold, and a block parameter that keeps growing is given up on. A few more
 //! rounds then shrink them again, by what branches have tested and by how far loop counters can count.
 
+use super::facts::{Fact, Facts};
 use super::{Cfg, Linear, Loops};
-use crate::ir::{BlockId, Condition, Definitions, Edge, Exit, Function, Op, Operand, Shift, Value, mask};
+use crate::ir::{BlockId, Condition, Definitions, Edge, Function, Op, Operand, Shift, Value, mask};
 
 const ROUNDS_BEFORE_WIDENING: usize = 3;
 const SHRINKING_ROUNDS: usize = 3;
 /// How many instructions deep a value is worked out again with what is known at the place of a question.
 const REFINING_DEPTH: u8 = 2;
-/// How many of the tests of one value are remembered, so that long functions take linear time.
-const MAX_FACTS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
@@ -91,28 +90,19 @@ impl Range {
     }
 }
 
-/// `value condition other` holds in all blocks that `from` dominates.
-#[derive(Clone, Copy)]
-struct Fact {
-    from: BlockId,
-    condition: Condition,
-    other: Operand,
-}
-
-/// Needs every edge of a branch to lead to a block of its own, as `split_edges` leaves them.
+/// Needs split edges.
 pub struct Ranges<'a> {
     function: &'a Function,
     cfg: &'a Cfg,
     definitions: &'a Definitions,
     ranges: Vec<Option<Range>>,
-    facts: Vec<Vec<Fact>>,
+    facts: Facts<'a>,
 }
 
 impl<'a> Ranges<'a> {
     pub fn of(function: &'a Function, cfg: &'a Cfg, loops: &Loops, definitions: &'a Definitions) -> Self {
-        let (ranges, facts) = (function.values.table(None), function.values.table(Vec::new()));
+        let (ranges, facts) = (function.values.table(None), Facts::of(function, cfg));
         let mut this = Self { function, cfg, definitions, ranges, facts };
-        this.collect_facts();
         let mut round = 0;
         while this.sweep(|value, old, new| match old.map(|old| (old, old.union(new))) {
             Some((old, grown)) if round >= ROUNDS_BEFORE_WIDENING => Range::new(
@@ -142,29 +132,16 @@ impl<'a> Ranges<'a> {
         [true, false].into_iter().find(|&outcome| {
             let condition = if outcome { condition } else { condition.inverse() };
             self.at(a, block).always(condition, self.at(b, block), a.bits())
-                || self.facts_at(a, block).any(|fact| fact.other == b && implies(fact.condition, condition))
+                || self.facts.prove(condition, a, b, block)
+                || condition == Condition::BelowOrEqual && self.stays_within(a, b, block)
+                || condition == Condition::AboveOrEqual && self.stays_within(b, a, block)
         })
     }
 
-    fn facts_at(&self, operand: Operand, block: BlockId) -> impl Iterator<Item = &Fact> {
-        let facts = operand.value().and_then(|value| self.facts.get(value.index()));
-        facts.into_iter().flatten().filter(move |fact| self.cfg.dominates(fact.from, block))
-    }
-
-    fn collect_facts(&mut self) {
-        for &block in &self.cfg.order {
-            let Exit::Branch { condition, args, edges } = &self.function.blocks[block].exit else { continue };
-            let &[a, b] = args.as_slice() else { continue };
-            for (edge, condition) in edges.iter().zip([*condition, condition.inverse()]) {
-                for (tested, condition, other) in [(a, condition, b), (b, condition.swapped(), a)] {
-                    if let (Some(value), [_]) = (tested.value(), self.cfg.predecessors[edge.to].as_slice())
-                        && self.facts[value.index()].len() < MAX_FACTS
-                    {
-                        self.facts[value.index()].push(Fact { from: edge.to, condition, other });
-                    }
-                }
-            }
-        }
+    /// Whether `next` is one more than something that is below `limit`.
+    fn stays_within(&self, next: Operand, limit: Operand, block: BlockId) -> bool {
+        matches!(self.definitions.get(next), Some((Op::Add, &[before, one]))
+            if one.number() == Some(1) && self.facts.prove(Condition::Below, before, limit, block))
     }
 
     fn refined(&self, operand: Operand, block: BlockId, depth: u8) -> Range {
@@ -178,7 +155,7 @@ impl<'a> Ranges<'a> {
         if let Some((op, args)) = self.definitions.get(operand).filter(|_| depth > 0) {
             range = range.intersection(self.result(op, args, operand.bits(), block, depth - 1));
         }
-        self.facts_at(operand, block).fold(range, |range, fact| {
+        self.facts.at(operand, block).fold(range, |range, fact| {
             let other = if depth > 0 || fact.other.is_constant() {
                 self.refined(fact.other, block, 0)
             } else {
@@ -240,11 +217,7 @@ impl<'a> Ranges<'a> {
             Op::SignExtend => natural.then_some(a),
             Op::Truncate => Range::wrapping(a.least, Some(a.most - a.least), bits),
             Op::Add => Range::wrapping(a.least.wrapping_add(b.least), spans, bits),
-            Op::Sub
-                if self
-                    .facts_at(args[0], block)
-                    .any(|fact| fact.other == args[1] && implies(fact.condition, Condition::AboveOrEqual)) =>
-            {
+            Op::Sub if self.facts.prove(Condition::AboveOrEqual, args[0], args[1], block) => {
                 Some(Range::new(a.least.saturating_sub(b.most), a.most.saturating_sub(b.least)))
             }
             Op::Sub => Range::wrapping(a.least.wrapping_sub(b.most), spans, bits),
@@ -304,7 +277,7 @@ impl<'a> Ranges<'a> {
             let Some((step, most_step)) = steps[position] else { continue };
             let (start, next) = (entry.args[position], back.args[position]);
             for (tested, ahead) in [(param.into(), 0), (next, step)] {
-                for fact in self.facts_at(tested, latch).filter(|fact| step == most_step && !inside(fact.other)) {
+                for fact in self.facts.at(tested, latch).filter(|fact| step == most_step && !inside(fact.other)) {
                     let Some(count) = self.rounds(start, step, ahead, fact, before) else { continue };
                     rounds = Some(rounds.map_or(count, |known| known.min(count)));
                 }
@@ -339,7 +312,7 @@ impl<'a> Ranges<'a> {
     ) -> Option<Range> {
         let exact = self.step(param, next, latch) == Some((step, step)) && step.abs() == 1;
         let tests = [(Operand::from(param), 0), (next, 1)].into_iter().filter(|_| exact);
-        let limits = tests.flat_map(|(tested, ahead)| self.facts_at(tested, latch).map(move |fact| (fact, ahead)));
+        let limits = tests.flat_map(|(tested, ahead)| self.facts.at(tested, latch).map(move |fact| (fact, ahead)));
         let bounds = limits
             .filter(|(fact, _)| fact.condition == Condition::NotEqual && !inside(fact.other))
             .filter_map(|(fact, ahead)| {
@@ -396,17 +369,4 @@ impl<'a> Ranges<'a> {
             _ => None,
         }
     }
-}
-
-fn implies(known: Condition, wanted: Condition) -> bool {
-    use Condition::*;
-    known == wanted
-        || matches!(
-            (known, wanted),
-            (Below, BelowOrEqual | NotEqual)
-                | (Above, AboveOrEqual | NotEqual)
-                | (Less, LessOrEqual | NotEqual)
-                | (Greater, GreaterOrEqual | NotEqual)
-                | (Equal, BelowOrEqual | AboveOrEqual | LessOrEqual | GreaterOrEqual)
-        )
 }

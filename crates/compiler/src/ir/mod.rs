@@ -19,6 +19,8 @@ pub use verify::verify;
 
 /// An index into [`Function::blocks`]. Block 0 is the entry, and its parameters are the function's.
 pub type BlockId = usize;
+/// An instruction's block, and its position there.
+pub type Site = (BlockId, usize);
 
 #[derive(Clone, Debug, Default)]
 pub struct Function {
@@ -319,6 +321,12 @@ impl Function {
 
     pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
         self.blocks.iter_mut().flat_map(Block::operands_mut)
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = (Site, &Inst)> {
+        let blocks = self.blocks.iter().enumerate();
+        blocks
+            .flat_map(|(id, block)| block.insts.iter().enumerate().map(move |(position, inst)| ((id, position), inst)))
     }
 
     /// The symbols that the function names, in order and with repeats.

@@ -10,10 +10,7 @@ const MIN_USES: f32 = 2.5;
 
 pub fn hoist(code: &mut Code) {
     let (cfg, loops) = code.graph();
-    let preheader = |id: BlockId| {
-        loops.innermost[id].filter(|&index| loops.is_innermost(index))?;
-        loops.around(id).take(2).filter_map(|index| loops.preheader(&cfg, index)).last()
-    };
+    let preheader = |id: BlockId| loops.around(id).take(2).filter_map(|index| loops.preheader(&cfg, index)).last();
     let in_loops: Vec<(BlockId, BlockId)> = cfg.order.iter().filter_map(|&id| Some((id, preheader(id)?))).collect();
     let mut uses: HashMap<(BlockId, Operand), f32> = HashMap::new();
     for &(id, preheader) in &in_loops {

@@ -5,11 +5,14 @@ mod addresses;
 mod arithmetic;
 mod conditions;
 mod edges;
+mod equal_bytes;
 mod frames;
+mod inline;
 mod loops;
 mod narrow;
 mod recursion;
 mod selects;
+mod settle;
 mod simplify;
 mod sink;
 mod split;
@@ -46,6 +49,8 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     simplify::simplify,
     recursion::share_repeated_calls,
     recursion::inline_base_cases,
+    equal_bytes::inline_equality_tests,
+    settle::settle_comparisons,
     simplify::simplify,
     narrow::decide_comparisons,
     simplify::simplify,

@@ -128,6 +128,12 @@ mod c {
 
     #[unsafe(no_mangle)]
     unsafe extern "C" fn bcmp(a: *const u8, b: *const u8, size: usize) -> c_int {
+        unsafe { memcmp(a, b, size) }
+    }
+
+    /// What the compiler copies into loops in the place of those two.
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn petri_bytes_differ(a: *const u8, b: *const u8, size: usize) -> c_int {
         (0..size).any(|offset| unsafe { *a.add(offset) != *b.add(offset) }).into()
     }
 

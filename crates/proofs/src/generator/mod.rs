@@ -1,6 +1,7 @@
 //! Random Rust programs. They have no undefined behaviour, end soon, and print a checksum of all that they compute.
 
 mod expressions;
+mod loops;
 
 use std::fmt::Write;
 
@@ -10,8 +11,6 @@ use fastrand::Rng;
 const TYPES: &[&str] =
     &["u8", "u8", "u8", "i8", "i8", "u16", "u16", "u16", "i16", "i16", "u32", "u32", "i32", "i32", "u64", "i64"];
 const ARRAY_LENGTHS: &[usize] = &[3, 8, 13, 40, 130, 256, 300];
-/// How many times the innermost statement of a function may run.
-const MAX_ROUNDS: usize = 600;
 
 type Type = &'static str;
 
@@ -125,12 +124,30 @@ impl Generator {
             self.line(format!("let x = {name}(w, black_box(2){args});"));
             self.mix("x", result);
         }
+        if self.rng.u8(..3) == 0 {
+            self.tree_of_calls();
+        }
         for array in &shared {
             self.line(format!("for x in {} {{", array.name));
             self.mix("x", array.of);
             self.line("}");
         }
         self.line("for r in w.records { w.mix(r.f0 as u16 ^ r.f1 as u16 ^ r.f2 as u16); }\nw.sum\n}");
+    }
+
+    /// Defines and calls a function without effects that calls itself twice.
+    fn tree_of_calls(&mut self) {
+        let (of, base) = (self.pick(&TYPES[..14]), self.rng.u8(2..4));
+        let [left, right] =
+            [0, 1].map(|_| format!("tree(n - {}, {})", self.rng.u8(1..=base), self.pick(&["x", "x", "x", "!x"])));
+        let leaf = self.pick(&["x", "1", "n as _", "x.rotate_left(n.into())"]);
+        let method = self.pick(&["wrapping_add", "wrapping_add", "wrapping_sub", "wrapping_mul", "rotate_left(1).max"]);
+        self.line(format!(
+            "fn tree(n: u8, x: {of}) -> {of} {{ if n < {base} {{ {leaf} }} else {{ {left}.{method}({right}) }} }}"
+        ));
+        let (depth, argument) = (self.rng.u8(..9), self.literal(of));
+        self.line(format!("let x = tree(black_box({depth}), black_box({argument}));"));
+        self.mix("x", of);
     }
 
     fn filled(&mut self, array: &Array) -> String {
@@ -284,65 +301,5 @@ impl Generator {
             self.line("_ => {}");
         }
         self.line("}");
-    }
-
-    fn repetition(&mut self, depth: u8) {
-        let (name, index) = (self.name('i'), self.rng.usize(..self.arrays.len()));
-        let array = self.arrays[index].clone();
-        let rounds = array.length.min(MAX_ROUNDS / self.rounds);
-        if rounds < 2 {
-            return;
-        }
-        let limit = |this: &mut Self| {
-            if this.rng.bool() {
-                rounds.to_string()
-            } else {
-                format!("({} as usize % {})", this.expression("u16", 1), rounds + 1)
-            }
-        };
-        let (end, start) = (limit(self), self.pick(&[0, 0, 0, 1]));
-        let adapter = self.pick(&["", "", "", ".rev()", ".step_by(3)"]);
-        match self.rng.u8(..5) {
-            0 if self.arrays.len() > 1 => {
-                self.arrays.remove(index);
-                let outer = self.variables.clone();
-                self.variables.retain(|variable| !variable.name.starts_with(&array.name));
-                self.line(format!("let end = {end};\nfor {name} in {}[..end].iter_mut(){adapter} {{", array.name));
-                // The loop has borrowed part of the world, so its body calls nothing.
-                self.block(&[(format!("(*{name})").as_str(), array.of, true); 3], rounds.max(4), depth);
-                self.arrays.insert(index, array);
-                self.variables = outer;
-            }
-            0..3 => {
-                self.line(format!("for {name} in ({start}usize..{end}){adapter} {{"));
-                let element = format!("{}[{name}]", array.name);
-                self.block(
-                    &[
-                        (&element, array.of, true),
-                        (&element, array.of, true),
-                        (&format!("({name} as u16)"), "u16", false),
-                    ],
-                    rounds,
-                    depth,
-                );
-            }
-            3 => {
-                let of = self.pick(&TYPES[..14]);
-                let (first, inclusive) = (self.expression(of, 1), self.pick(&["", "="]));
-                self.line(format!(
-                    "let first = {first};\nfor {name} in (first..{inclusive}first.saturating_add({})){adapter} {{",
-                    rounds.min(100)
-                ));
-                self.block(&[(&name, of, false)], rounds, depth);
-            }
-            _ => {
-                let (of, step) = (self.pick(&["u8", "u16", "i16", "u32"]), self.pick(&[1_usize, 2, 5, 7]));
-                let (first, count) = (self.expression(of, 0), rounds.min(30));
-                let method = self.pick(&["wrapping_add", "wrapping_sub"]);
-                self.line(format!("let mut {name} = {first}; let last_{name} = {name}.{method}({});", count * step));
-                self.line(format!("while {name} != last_{name} {{ {name} = {name}.{method}({step});"));
-                self.block(&[(&name, of, false)], count, depth);
-            }
-        }
     }
 }

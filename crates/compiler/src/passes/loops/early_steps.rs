@@ -3,7 +3,7 @@
 
 use crate::Target;
 use crate::analysis::{Cfg, Loops};
-use crate::ir::{BlockId, Function, Inst, Op, Operand, Value};
+use crate::ir::{BlockId, Function, Inst, Op, Operand, Site, Value};
 use crate::passes::Context;
 
 pub fn step_at_first_access(function: &mut Function, context: &mut Context) {
@@ -29,9 +29,6 @@ pub fn step_at_first_access(function: &mut Function, context: &mut Context) {
         }
     }
 }
-
-/// An instruction's block, and its position there.
-type Site = (BlockId, usize);
 
 /// A pointer whose first access in a round covers just its step.
 struct Walk {

@@ -68,6 +68,10 @@ impl Reducer<'_> {
         let unscaled = if let [(index, 1)] = *moving.as_slice() { Some(index) } else { None };
         let parts = match target {
             Target::C64 if unscaled.is_some_and(|index| self.shape.ranges.at(index, block).fits(8)) => None,
+            // With a step that varies the index stays alive, and its low byte can go straight to Y.
+            Target::C64 if unscaled.is_some() && !is_pointer && bytes == 1 && progression.fixed_step().is_none() => {
+                None
+            }
             Target::C64 if let Some(parts) = self.indexed(function, block, &progression, bytes.into()) => {
                 Some(parts.to_vec())
             }

@@ -1,10 +1,9 @@
 //! Tests for a base case before a call instead of in it. In a tree of calls, most are leaves.
 
-use super::inline::inline;
 use super::{is_candidate, own_calls, weight};
 use crate::analysis::{Cfg, Loops};
 use crate::ir::{Block, Edge, Exit, Function, Inst, Operand, Value};
-use crate::passes::{Context, simplify::simplify};
+use crate::passes::{Context, inline::inline, simplify::simplify};
 
 /// The heaviest shortcut that is worth a copy at each call.
 const MAX_WEIGHT: usize = 10;

@@ -1,18 +1,15 @@
 //! Saves calls in functions that call themselves, where entry and exit can cost more than the work between them.
 
 mod base_cases;
-mod inline;
+
 mod repeats;
 mod unwind;
 
 use super::Context;
-use crate::ir::{BlockId, Function, Inst, Op, Symbol};
+use crate::ir::{Function, Inst, Op, Site, Symbol};
 
 pub use base_cases::inline_base_cases;
 pub use repeats::share_repeated_calls;
-
-/// An instruction's block, and its position there.
-type Site = (BlockId, usize);
 
 /// The calls of `own`, in the order of the blocks.
 fn own_calls(function: &Function, own: Symbol) -> Vec<Site> {
@@ -20,11 +17,7 @@ fn own_calls(function: &Function, own: Symbol) -> Vec<Site> {
         inst.direct_callee() == Some(own)
             && matches!(&inst.op, Op::Call { signature, .. } if **signature == function.signature)
     };
-    let sites = function.blocks.iter().enumerate().flat_map(|(id, block)| {
-        let calls = block.insts.iter().enumerate().filter(move |(_, inst)| is_own(inst));
-        calls.map(move |(position, _)| (id, position))
-    });
-    sites.collect()
+    function.sites().filter(|(_, inst)| is_own(inst)).map(|(site, _)| site).collect()
 }
 
 fn is_candidate(function: &Function, context: &Context) -> bool {

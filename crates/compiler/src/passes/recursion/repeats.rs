@@ -1,11 +1,11 @@
 //! Inlines a function without effects into itself where that brings two calls with equal arguments together, and makes
 //! only one of them.
 
-use super::inline::{cut_out, inline};
 use super::unwind::loop_to_call;
-use super::{Site, is_candidate, own_calls, weight};
+use super::{is_candidate, own_calls, weight};
 use crate::analysis::{Cfg, Linear, Loops};
-use crate::ir::{Block, Condition, Definitions, Edge, Exit, Function, Inst, Operand, Symbol, Value};
+use crate::ir::{Block, Condition, Definitions, Edge, Exit, Function, Inst, Operand, Site, Symbol, Value};
+use crate::passes::inline::{cut_out, inline};
 use crate::passes::{Context, simplify::simplify};
 
 const MAX_WEIGHT: usize = 30;

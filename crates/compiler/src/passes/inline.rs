@@ -1,7 +1,6 @@
 //! Replaces a call by a copy of a function.
 
-use super::Site;
-use crate::ir::{Block, BlockId, Edge, Exit, Function, Inst, Operand, Value};
+use crate::ir::{Block, BlockId, Edge, Exit, Function, Inst, Operand, Site, Value};
 
 /// Takes a call out, and leaves its block without an exit. What came after it becomes a new block, whose parameters are
 /// the call's results.
