@@ -23,7 +23,7 @@ RUSTDOCFLAGS="-D warnings" cargo doc --quiet --manifest-path $guests -p petri-gu
 clippy_for st --manifest-path $guests --workspace --exclude line --exclude menus --all-features
 clippy_for c64 --manifest-path $guests --workspace --exclude killer --exclude gem --all-features
 clippy_for st --manifest-path roms-free/st/Cargo.toml
-for package in tests/crates/*; do
+for package in tests/crates/* tests/draw-target; do
     clippy_for st --manifest-path "$package/Cargo.toml"
 done
 

@@ -1,6 +1,6 @@
 //! The control-flow graph and its dominators.
 
-use crate::ir::{BlockId, Function};
+use crate::ir::{BlockId, Function, Operand};
 
 pub struct Cfg {
     pub successors: Vec<Vec<BlockId>>,
@@ -53,6 +53,22 @@ impl Cfg {
             *later = self.immediate_dominator[*later];
         }
         a
+    }
+
+    /// Moves the entry of an operand's value up until it dominates `block` too.
+    pub fn cover(&self, by_value: &mut [Option<BlockId>], operand: &Operand, block: BlockId) {
+        if let Some(known) = operand.value().map(|value| &mut by_value[value.index()]) {
+            *known = Some(known.map_or(block, |other| self.common_dominator(other, block)));
+        }
+    }
+
+    /// Marks `start` and the blocks that it leads to without going round a loop.
+    pub fn onward_from(&self, start: BlockId) -> Vec<bool> {
+        let mut reached = vec![false; self.rank.len()];
+        for &id in &self.order {
+            reached[id] = id == start || self.predecessors[id].iter().any(|&from| reached[from]);
+        }
+        reached
     }
 
     /// The iteration of Cooper, Harvey and Kennedy.

@@ -83,7 +83,8 @@ pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chun
     items
 }
 
-/// Replaces a busy jump to a lone test by the test, unless a panic would need a second far branch, and a jump to a lone return by the return.
+/// Replaces a jump to a lone return by the return, and a busy jump to a lone test by the test. A test that can panic
+/// stays, since each copy would need a far branch.
 fn copy_short_targets<I: Instruction, B: Copy>(chunks: &mut [Chunk<I, B>], order: &[usize]) {
     for (position, &id) in order.iter().enumerate() {
         let Ending::Jump(to) = chunks[id].ending else { continue };

@@ -21,18 +21,13 @@ pub fn settle_comparisons(function: &mut Function, _: &mut Context) {
 /// For each value, the nearest block that dominates all that it can affect.
 fn where_values_matter(Snapshot { function, cfg, .. }: &Snapshot) -> Vec<Option<BlockId>> {
     let mut blocks: Vec<Option<BlockId>> = function.values.table(None);
-    let note = |blocks: &mut [Option<BlockId>], operand: &Operand, block: BlockId| {
-        if let Some(known) = operand.value().map(|value| &mut blocks[value.index()]) {
-            *known = Some(known.map_or(block, |other| cfg.common_dominator(other, block)));
-        }
-    };
     for &id in cfg.order.iter().rev() {
         let block = &function.blocks[id];
-        block.exit.operands().for_each(|operand| note(&mut blocks, operand, id));
+        block.exit.operands().for_each(|operand| cfg.cover(&mut blocks, operand, id));
         for inst in block.insts.iter().rev() {
             let onward =
                 inst.results.first().filter(|_| inst.op.can_speculate()).and_then(|result| blocks[result.index()]);
-            inst.args.iter().for_each(|arg| note(&mut blocks, arg, onward.unwrap_or(id)));
+            inst.args.iter().for_each(|arg| cfg.cover(&mut blocks, arg, onward.unwrap_or(id)));
         }
     }
     blocks

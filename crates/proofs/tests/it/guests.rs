@@ -122,3 +122,19 @@ fn the_tutorials_programs_build_and_run() {
         }
     }
 }
+
+#[test]
+fn both_draw_targets_set_just_the_pixels_that_are_on_the_screen() {
+    for (machine, (left, top), (width, height)) in
+        [(Target::St, (0, 0), (640, 400)), (Target::C64, (32, 35), (320, 200))]
+    {
+        let program = petri_compiler::build(&checkout("tests/draw-target"), &Options { machine, ..Options::default() });
+        let mut computer = boot(machine, &program.unwrap().prg).unwrap();
+        (0..150).for_each(|_| computer.run_frame().unwrap());
+        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            let in_hole = (3..12).contains(&x) && (4..6).contains(&y);
+            let is_on = x < 25 && y < 17 && !in_hole || x >= width - 11 && y >= height - 7 || x == y + 40;
+            assert_eq!(computer.frame().pixel(left + x, top + y), u8::from(is_on), "{x}, {y} on the {machine}");
+        }
+    }
+}

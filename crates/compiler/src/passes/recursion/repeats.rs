@@ -50,10 +50,7 @@ fn find_repeat(function: &Function, own: Symbol) -> Option<(Site, Site)> {
         args.iter().map(|&arg| Linear::of(&definitions, arg, &|_| true)).collect()
     };
     calls.iter().find_map(|&first| {
-        let mut reached = vec![false; function.blocks.len()];
-        for &id in &cfg.order {
-            reached[id] = id == first.0 || cfg.predecessors[id].iter().any(|&from| reached[from]);
-        }
+        let reached = cfg.onward_from(first.0);
         let repeats = |&&second: &&Site| second > first && reached[second.0] && arguments(second) == arguments(first);
         Some((first, *calls.iter().find(repeats)?))
     })

@@ -57,12 +57,11 @@ impl Round {
 /// Whether a parameter of the header is a summand, once, of its own next value and of every result, and affects nothing else.
 fn only_adds_to_result(Snapshot { function, cfg, .. }: &Snapshot, header: BlockId, total: usize) -> bool {
     let mut has_total = function.values.table(false);
-    let mut reached = vec![false; function.blocks.len()];
+    let reached = cfg.onward_from(header);
     let has =
         |has_total: &[bool], operand: &Operand| operand.value().is_some_and(|value: Value| has_total[value.index()]);
     has_total[function.blocks[header].params[total].index()] = true;
     for &id in &cfg.order {
-        reached[id] = id == header || cfg.predecessors[id].iter().any(|&from| reached[from]);
         let block = &function.blocks[id];
         for (position, param) in block.params.iter().enumerate().filter(|_| reached[id] && id != header) {
             let sources = cfg.predecessors[id].iter().filter(|&&from| reached[from]);

@@ -1,14 +1,17 @@
-//! A function's blocks and instructions.
+//! A function's blocks, locals and control flow.
+
+mod calls;
+mod instructions;
 
 use std::collections::HashMap;
 
-use super::constants::Step;
 use super::tokens::{Token, Tokens};
-use super::types::{Kind, MAX_DEPTH, Type, container};
-use super::{Reader, Result, alignment, floats, integers, intrinsics, memory, wide};
-use crate::ir::{Base, Block, BlockId, Builder, Condition, Edge, Exit, Function, Inst, Op, Operand, Signature, Slot};
+use super::types::{MAX_DEPTH, Type};
+use super::{Reader, Result, alignment, integers};
+use crate::ir::{Base, Block, BlockId, Builder, Condition, Edge, Exit, Function, Inst, Operand, Signature, Slot};
 use crate::ir::{Value, verify};
 use crate::runtime::Runtime;
+pub use calls::Argument;
 
 pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<'a>) -> Result<Function> {
     let mut function = Function::default();
@@ -65,14 +68,6 @@ struct Body<'a> {
     methods: HashMap<&'a str, u16>,
     /// How many constant expressions enclose the place being read.
     depth: usize,
-}
-
-/// An argument of a call.
-pub struct Argument {
-    pub scalars: Vec<Operand>,
-    /// The width of its first scalar, which may be less than its container's.
-    pub bits: u8,
-    pub align: u32,
 }
 
 impl<'a> Body<'a> {
@@ -234,23 +229,6 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Follows what may be the lookup of a method in a vtable.
-    fn note_method(&mut self, name: &'a str, opcode: &str, line: Tokens<'a>) {
-        match (opcode, line.0) {
-            ("getelementptr", [.., Token::Word("i8"), _, _, Token::Local(_), _, _, Token::Word(offset)]) => {
-                self.offsets.extend(offset.parse().ok().map(|offset| (name, offset)));
-            }
-            ("load", _) => {
-                let address = line
-                    .0
-                    .iter()
-                    .find_map(|token| if let Token::Local(address) = token { self.offsets.get(address) } else { None });
-                self.methods.extend(address.map(|&offset| (name, offset)));
-            }
-            _ => {}
-        }
-    }
-
     fn exit(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Exit> {
         Ok(match opcode {
             "ret" if tokens.eat_word("void") => Exit::Return(Vec::new()),
@@ -301,207 +279,4 @@ impl<'a> Body<'a> {
         }
         Ok(())
     }
-
-    fn instruction(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
-        let is_wide = |token: &Token| matches!(token, Token::Word(word) if word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok()) > Some(128));
-        // The operands of a constant expression are followed by the rest of its instruction.
-        if self.depth == 0 && !matches!(opcode, "select" | "freeze") && tokens.clone().line().0.iter().any(is_wide) {
-            return self.wide(reader, opcode, tokens);
-        }
-        let scalar = match opcode {
-            "call" => return self.call(reader, tokens),
-            "load" | "store" | "atomicrmw" | "cmpxchg" => return self.access(reader, opcode, tokens),
-            "extractvalue" | "insertvalue" => return self.member(reader, opcode, tokens),
-            "fence" => return Ok(self.function.build(self.block).many(Op::Barrier, Vec::new(), &[])),
-            "freeze" => {
-                let settle = |scalar: Operand| if let Operand::Undefined(_) = scalar { scalar.like(0) } else { scalar };
-                return Ok(self.typed(reader, tokens)?.0.into_iter().map(settle).collect());
-            }
-            "select" => {
-                let (test, _) = self.scalar(reader, tokens)?;
-                let (then, otherwise) = (self.typed(reader, tokens)?.0, self.typed(reader, tokens)?.0);
-                let mut builder = self.function.build(self.block);
-                return Ok(then.into_iter().zip(otherwise).map(|(a, b)| builder.select(test, a, b)).collect());
-            }
-            "alloca" => {
-                let ty = reader.types.read(tokens)?;
-                if matches!(tokens.0, [Token::Mark(b','), Token::Word(word), ..] if word.starts_with('i')) {
-                    return Err("a local whose size is known only at run time".into());
-                }
-                self.slot(reader, ty.size, alignment(tokens.clone().line())?)
-            }
-            "getelementptr" => self.element_address(reader, tokens)?,
-            "icmp" | "fcmp" => {
-                let predicate = predicate(tokens)?;
-                let (args, bits) = self.pair(reader, tokens)?;
-                self.with(reader, |b, runtime| match opcode {
-                    "icmp" => integers::compare(b, predicate, args, bits),
-                    _ => floats::compare(b, runtime, predicate, args),
-                })?
-            }
-            "fneg" => {
-                let (value, _) = self.scalar(reader, tokens)?;
-                floats::negate(&mut self.function.build(self.block), value)
-            }
-            "fadd" | "fsub" | "fmul" | "fdiv" | "frem" => {
-                let (args, _) = self.pair(reader, tokens)?;
-                self.with(reader, |b, runtime| floats::arithmetic(b, runtime, &opcode[1..], args))
-            }
-            "add" | "sub" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "and" | "or" | "xor" | "shl" | "lshr"
-            | "ashr" => {
-                let (args, bits) = self.pair(reader, tokens)?;
-                integers::arithmetic(&mut self.function.build(self.block), opcode, args, bits)
-            }
-            "trunc" | "zext" | "sext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast"
-            | "fpext" | "fptrunc" | "fptoui" | "fptosi" | "uitofp" | "sitofp" => {
-                let (value, from) = self.scalar(reader, tokens)?;
-                let to = reader.types.read(tokens)?.bits()?;
-                self.with(reader, |b, runtime| match opcode.contains("fp") {
-                    true => floats::convert(b, runtime, opcode, value, from, to),
-                    false => integers::convert(b, value, from, to, opcode == "sext"),
-                })
-            }
-            _ => return Err(format!("the LLVM instruction `{opcode}`")),
-        };
-        Ok(vec![scalar])
-    }
-
-    fn wide(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
-        let (x, ty) = self.typed(reader, tokens)?;
-        match (opcode, &ty.kind) {
-            ("zext", &Kind::Scalar(_)) => {
-                Ok(vec![self.function.build(self.block).resize(x[0], 128), Operand::int(128, 0)])
-            }
-            ("trunc", Kind::Wide(_)) => {
-                let bits = reader.types.read(tokens)?.bits()?;
-                Ok(vec![integers::convert(&mut self.function.build(self.block), x[0], 128, bits, false)])
-            }
-            (_, &Kind::Wide(bits)) if tokens.eat(b',') => {
-                let y = self.value(reader, tokens, &ty)?;
-                self.with(reader, |b, runtime| wide::arithmetic(b, runtime, opcode, &x, &y, bits))
-            }
-            _ => Err(format!("`{opcode}` on an integer of more than 128 bits")),
-        }
-    }
-
-    fn element_address(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Operand> {
-        let element = reader.types.read(tokens)?;
-        let mut address = self.pointer(reader, tokens)?;
-        for step in reader.steps(tokens, element, |reader, tokens| self.scalar(reader, tokens))? {
-            let b = &mut self.function.build(self.block);
-            address = match step {
-                Step::Fixed(offset) => b.add_int(address, offset),
-                Step::Scaled(index, bits, size) => {
-                    let index = integers::convert(b, index, bits, address.bits(), true);
-                    let offset = b.mul(index, index.like(size.into()));
-                    b.add(address, offset)
-                }
-            };
-        }
-        Ok(address)
-    }
-
-    fn member(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
-        let (mut scalars, whole) = self.typed(reader, tokens)?;
-        let inserted = if opcode == "insertvalue" { Some(self.typed(reader, tokens)?.0) } else { None };
-        let (mut start, mut member) = (0, whole.clone());
-        while tokens.eat(b',') && tokens.peek() != Token::Mark(b'!') {
-            let offset;
-            (offset, member) = member.member(tokens.number()?)?;
-            start += offset;
-        }
-        let first = whole.scalars()?.partition_point(|&(offset, _)| offset < start);
-        let replaced = scalars.splice(first..first + member.scalars()?.len(), inserted.clone().unwrap_or_default());
-        let replaced = replaced.collect();
-        Ok(if inserted.is_some() { scalars } else { replaced })
-    }
-
-    fn access(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
-        let atomic = tokens.eat_word("atomic");
-        tokens.eat_word("weak");
-        let volatile = tokens.eat_word("volatile");
-        let place = |address, tokens: &Tokens| {
-            alignment(tokens.clone().line()).map(|align| memory::Place { address, align, volatile, atomic })
-        };
-        match opcode {
-            "load" => {
-                let scalars = reader.types.read(tokens)?.scalars()?;
-                let place = place(self.pointer(reader, tokens)?, tokens)?;
-                Ok(self.with(reader, |b, runtime| memory::load(b, runtime, place, &scalars)))
-            }
-            "store" => {
-                let (values, ty) = self.typed(reader, tokens)?;
-                let (place, scalars) = (place(self.pointer(reader, tokens)?, tokens)?, ty.scalars()?);
-                self.with(reader, |b, runtime| memory::store(b, runtime, place, &scalars, &values));
-                Ok(Vec::new())
-            }
-            "atomicrmw" => {
-                let operation = tokens.word()?;
-                let (address, (value, _)) = (self.pointer(reader, tokens)?, self.scalar(reader, tokens)?);
-                Ok(vec![self.with(reader, |b, runtime| memory::modify(b, runtime, operation, address, value))?])
-            }
-            _ => {
-                let address = self.pointer(reader, tokens)?;
-                let (expected, new) = (self.scalar(reader, tokens)?.0, self.scalar(reader, tokens)?.0);
-                Ok(self.with(reader, |b, runtime| memory::compare_exchange(b, runtime, address, expected, new)))
-            }
-        }
-    }
-
-    fn call(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
-        let result = reader.types.read(tokens)?;
-        if tokens.peek() == Token::Mark(b'(') {
-            return Err("a call with a variable number of arguments".into());
-        }
-        if tokens.eat_word("asm") {
-            tokens.skip_attributes();
-            if tokens.take() != Token::Text("") || result.size != 0 {
-                return Err("inline assembly (use `petri_guest::assembly!`)".into());
-            }
-            tokens.0 = tokens.0.get(2..).unwrap_or_default();
-            let args = self.arguments(reader, tokens)?.into_iter().flat_map(|arg| arg.scalars).collect();
-            return Ok(self.function.build(self.block).many(Op::Barrier, args, &[]));
-        }
-        if let Token::Global(name) = tokens.peek()
-            && let Some(name) = name.strip_prefix("llvm.")
-        {
-            if intrinsics::is_hint(name) {
-                return Ok(Vec::new());
-            }
-            tokens.take();
-            let (args, bits) = (self.arguments(reader, tokens)?, result.scalars()?.first().map_or(8, |first| first.1));
-            let compact = self.function.compact;
-            let scalars = self.with(reader, |b, runtime| intrinsics::expand(b, runtime, name, &args, bits, compact));
-            return scalars.ok_or_else(|| format!("the LLVM intrinsic `{name}`"));
-        }
-        let method = if let Token::Local(name) = tokens.peek() { self.methods.get(name).copied() } else { None };
-        let callee = self.value(reader, tokens, &reader.types.pointer())?[0];
-        let args: Vec<_> = self.arguments(reader, tokens)?.into_iter().flat_map(|arg| arg.scalars).collect();
-        let mut b = self.function.build(self.block);
-        let results = b.call(callee, &args, &result.containers()?);
-        if let Some(Inst { op: Op::Call { vtable_slot, .. }, .. }) = b.insts.last_mut() {
-            *vtable_slot = method;
-        }
-        Ok(results)
-    }
-
-    fn arguments(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Vec<Argument>> {
-        let mut args = Vec::new();
-        tokens.expect(b'(')?;
-        while !tokens.eat(b')') {
-            let ty = reader.types.read(tokens)?;
-            let align = tokens.skip_attributes().unwrap_or(1);
-            let bits = ty.bits().unwrap_or(container(1));
-            args.push(Argument { scalars: self.value(reader, tokens, &ty)?, bits, align });
-            tokens.eat(b',');
-        }
-        Ok(args)
-    }
-}
-
-/// The last word before the type of a comparison. Those before it are flags.
-fn predicate<'a>(tokens: &mut Tokens<'a>) -> Result<&'a str> {
-    let start = *tokens;
-    tokens.skip_attributes();
-    Tokens(&start.0[(start.0.len() - tokens.0.len()).saturating_sub(1)..]).word()
 }

@@ -1,0 +1,168 @@
+//! The instructions that compute values or reach memory.
+
+use super::Body;
+use crate::ir::{Op, Operand};
+use crate::llvm::constants::Step;
+use crate::llvm::tokens::{Token, Tokens};
+use crate::llvm::types::Kind;
+use crate::llvm::{Reader, Result, alignment, floats, integers, memory, wide};
+
+impl<'a> Body<'a> {
+    pub(super) fn instruction(
+        &mut self,
+        reader: &mut Reader<'a>,
+        opcode: &str,
+        tokens: &mut Tokens<'a>,
+    ) -> Result<Vec<Operand>> {
+        let is_wide = |token: &Token| matches!(token, Token::Word(word) if word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok()) > Some(128));
+        // The operands of a constant expression are followed by the rest of its instruction.
+        if self.depth == 0 && !matches!(opcode, "select" | "freeze") && tokens.clone().line().0.iter().any(is_wide) {
+            return self.wide(reader, opcode, tokens);
+        }
+        let scalar = match opcode {
+            "call" => return self.call(reader, tokens),
+            "load" | "store" | "atomicrmw" | "cmpxchg" => return self.access(reader, opcode, tokens),
+            "extractvalue" | "insertvalue" => return self.member(reader, opcode, tokens),
+            "fence" => return Ok(self.function.build(self.block).many(Op::Barrier, Vec::new(), &[])),
+            "freeze" => {
+                let settle = |scalar: Operand| if let Operand::Undefined(_) = scalar { scalar.like(0) } else { scalar };
+                return Ok(self.typed(reader, tokens)?.0.into_iter().map(settle).collect());
+            }
+            "select" => {
+                let (test, _) = self.scalar(reader, tokens)?;
+                let (then, otherwise) = (self.typed(reader, tokens)?.0, self.typed(reader, tokens)?.0);
+                let mut builder = self.function.build(self.block);
+                return Ok(then.into_iter().zip(otherwise).map(|(a, b)| builder.select(test, a, b)).collect());
+            }
+            "alloca" => {
+                let ty = reader.types.read(tokens)?;
+                if matches!(tokens.0, [Token::Mark(b','), Token::Word(word), ..] if word.starts_with('i')) {
+                    return Err("a local whose size is known only at run time".into());
+                }
+                self.slot(reader, ty.size, alignment(tokens.clone().line())?)
+            }
+            "getelementptr" => self.element_address(reader, tokens)?,
+            "icmp" | "fcmp" => {
+                let predicate = predicate(tokens)?;
+                let (args, bits) = self.pair(reader, tokens)?;
+                self.with(reader, |b, runtime| match opcode {
+                    "icmp" => integers::compare(b, predicate, args, bits),
+                    _ => floats::compare(b, runtime, predicate, args),
+                })?
+            }
+            "fneg" => {
+                let (value, _) = self.scalar(reader, tokens)?;
+                floats::negate(&mut self.function.build(self.block), value)
+            }
+            "fadd" | "fsub" | "fmul" | "fdiv" | "frem" => {
+                let (args, _) = self.pair(reader, tokens)?;
+                self.with(reader, |b, runtime| floats::arithmetic(b, runtime, &opcode[1..], args))
+            }
+            "add" | "sub" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "and" | "or" | "xor" | "shl" | "lshr"
+            | "ashr" => {
+                let (args, bits) = self.pair(reader, tokens)?;
+                integers::arithmetic(&mut self.function.build(self.block), opcode, args, bits)
+            }
+            "trunc" | "zext" | "sext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast"
+            | "fpext" | "fptrunc" | "fptoui" | "fptosi" | "uitofp" | "sitofp" => {
+                let (value, from) = self.scalar(reader, tokens)?;
+                let to = reader.types.read(tokens)?.bits()?;
+                self.with(reader, |b, runtime| match opcode.contains("fp") {
+                    true => floats::convert(b, runtime, opcode, value, from, to),
+                    false => integers::convert(b, value, from, to, opcode == "sext"),
+                })
+            }
+            _ => return Err(format!("the LLVM instruction `{opcode}`")),
+        };
+        Ok(vec![scalar])
+    }
+
+    fn wide(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let (x, ty) = self.typed(reader, tokens)?;
+        match (opcode, &ty.kind) {
+            ("zext", &Kind::Scalar(_)) => {
+                Ok(vec![self.function.build(self.block).resize(x[0], 128), Operand::int(128, 0)])
+            }
+            ("trunc", Kind::Wide(_)) => {
+                let bits = reader.types.read(tokens)?.bits()?;
+                Ok(vec![integers::convert(&mut self.function.build(self.block), x[0], 128, bits, false)])
+            }
+            (_, &Kind::Wide(bits)) if tokens.eat(b',') => {
+                let y = self.value(reader, tokens, &ty)?;
+                self.with(reader, |b, runtime| wide::arithmetic(b, runtime, opcode, &x, &y, bits))
+            }
+            _ => Err(format!("`{opcode}` on an integer of more than 128 bits")),
+        }
+    }
+
+    fn element_address(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Operand> {
+        let element = reader.types.read(tokens)?;
+        let mut address = self.pointer(reader, tokens)?;
+        for step in reader.steps(tokens, element, |reader, tokens| self.scalar(reader, tokens))? {
+            let b = &mut self.function.build(self.block);
+            address = match step {
+                Step::Fixed(offset) => b.add_int(address, offset),
+                Step::Scaled(index, bits, size) => {
+                    let index = integers::convert(b, index, bits, address.bits(), true);
+                    let offset = b.mul(index, index.like(size.into()));
+                    b.add(address, offset)
+                }
+            };
+        }
+        Ok(address)
+    }
+
+    fn member(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let (mut scalars, whole) = self.typed(reader, tokens)?;
+        let inserted = if opcode == "insertvalue" { Some(self.typed(reader, tokens)?.0) } else { None };
+        let (mut start, mut member) = (0, whole.clone());
+        while tokens.eat(b',') && tokens.peek() != Token::Mark(b'!') {
+            let offset;
+            (offset, member) = member.member(tokens.number()?)?;
+            start += offset;
+        }
+        let first = whole.scalars()?.partition_point(|&(offset, _)| offset < start);
+        let replaced = scalars.splice(first..first + member.scalars()?.len(), inserted.clone().unwrap_or_default());
+        let replaced = replaced.collect();
+        Ok(if inserted.is_some() { scalars } else { replaced })
+    }
+
+    fn access(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let atomic = tokens.eat_word("atomic");
+        tokens.eat_word("weak");
+        let volatile = tokens.eat_word("volatile");
+        let place = |address, tokens: &Tokens| {
+            alignment(tokens.clone().line()).map(|align| memory::Place { address, align, volatile, atomic })
+        };
+        match opcode {
+            "load" => {
+                let scalars = reader.types.read(tokens)?.scalars()?;
+                let place = place(self.pointer(reader, tokens)?, tokens)?;
+                Ok(self.with(reader, |b, runtime| memory::load(b, runtime, place, &scalars)))
+            }
+            "store" => {
+                let (values, ty) = self.typed(reader, tokens)?;
+                let (place, scalars) = (place(self.pointer(reader, tokens)?, tokens)?, ty.scalars()?);
+                self.with(reader, |b, runtime| memory::store(b, runtime, place, &scalars, &values));
+                Ok(Vec::new())
+            }
+            "atomicrmw" => {
+                let operation = tokens.word()?;
+                let (address, (value, _)) = (self.pointer(reader, tokens)?, self.scalar(reader, tokens)?);
+                Ok(vec![self.with(reader, |b, runtime| memory::modify(b, runtime, operation, address, value))?])
+            }
+            _ => {
+                let address = self.pointer(reader, tokens)?;
+                let (expected, new) = (self.scalar(reader, tokens)?.0, self.scalar(reader, tokens)?.0);
+                Ok(self.with(reader, |b, runtime| memory::compare_exchange(b, runtime, address, expected, new)))
+            }
+        }
+    }
+}
+
+/// The last word before the type of a comparison. Those before it are flags.
+fn predicate<'a>(tokens: &mut Tokens<'a>) -> Result<&'a str> {
+    let start = *tokens;
+    tokens.skip_attributes();
+    Tokens(&start.0[(start.0.len() - tokens.0.len()).saturating_sub(1)..]).word()
+}
