@@ -1,5 +1,6 @@
 //! Facts about a function that passes and back ends share.
 
+mod bit_set;
 mod cfg;
 mod facts;
 mod known_bits;
@@ -7,6 +8,7 @@ mod linear;
 mod loops;
 mod ranges;
 
+pub use bit_set::BitSet;
 pub use cfg::Cfg;
 pub use known_bits::possible_bits;
 pub use linear::Linear;

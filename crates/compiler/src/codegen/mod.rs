@@ -4,7 +4,7 @@
 //! register needs no reloads: the emitters take any mix of locations, constants and memory.
 
 mod allocate;
-mod bit_set;
+
 mod carries;
 mod check;
 mod diamonds;
@@ -16,7 +16,7 @@ mod moves;
 mod select;
 
 pub use allocate::{Costs, Machine, allocate};
-pub use bit_set::BitSet;
+
 pub use check::check;
 pub use diamonds::flatten_diamonds;
 pub use fold::{fold_loads, fold_stores};
@@ -25,6 +25,7 @@ pub use liveness::Liveness;
 pub use moves::sequence_moves;
 pub use select::{Context, Selector, select};
 
+pub use crate::analysis::BitSet;
 use crate::analysis::{Cfg, Loops};
 use crate::ir::{BlockId, Condition, Operand, Shift, Symbol};
 

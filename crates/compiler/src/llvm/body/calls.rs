@@ -33,6 +33,7 @@ impl<'a> Body<'a> {
             && let Some(name) = name.strip_prefix("llvm.")
         {
             if intrinsics::is_hint(name) {
+                self.lifetimes.note(self.block, name, tokens.clone().line());
                 return Ok(Vec::new());
             }
             tokens.take();

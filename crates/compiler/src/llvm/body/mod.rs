@@ -2,6 +2,7 @@
 
 mod calls;
 mod instructions;
+mod lifetimes;
 
 use std::collections::HashMap;
 
@@ -12,6 +13,7 @@ use crate::ir::{Base, Block, BlockId, Builder, Condition, Edge, Exit, Function, 
 use crate::ir::{Value, verify};
 use crate::runtime::Runtime;
 pub use calls::Argument;
+use lifetimes::Lifetimes;
 
 pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<'a>) -> Result<Function> {
     let mut function = Function::default();
@@ -24,6 +26,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
         phis: HashMap::new(),
         offsets: HashMap::new(),
         methods: HashMap::new(),
+        lifetimes: Lifetimes::default(),
         depth: 0,
     };
     let unnamed_entry = body.header(reader, header)?.to_string();
@@ -52,6 +55,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
         }
     }
     verify(&body.function).map_err(|cause| format!("malformed LLVM IR: {cause}"))?;
+    body.lifetimes.share_slots(&mut body.function);
     Ok(body.function)
 }
 
@@ -66,6 +70,7 @@ struct Body<'a> {
     /// The locals that are a fixed distance past another pointer, and those that were loaded from such a place.
     offsets: HashMap<&'a str, u16>,
     methods: HashMap<&'a str, u16>,
+    lifetimes: Lifetimes<'a>,
     /// How many constant expressions enclose the place being read.
     depth: usize,
 }
@@ -224,6 +229,9 @@ impl<'a> Body<'a> {
             (opcode, _) => {
                 name.into_iter().for_each(|name| self.note_method(name, opcode, tokens.clone().line()));
                 let scalars = self.instruction(reader, opcode, tokens)?;
+                if let ("alloca", Some(name)) = (opcode, name) {
+                    self.lifetimes.name_slot(name, self.function.slots.len().saturating_sub(1));
+                }
                 name.map_or(Ok(()), |name| self.define(name, scalars))
             }
         }
