@@ -1,7 +1,6 @@
 //! From scan codes to characters: the shift keys, the US layout, key repeat and the type-ahead buffer.
 
 use crate::cpu::{At, Volatile, sleep_until};
-use crate::system::CONSOLE_OPTIONS;
 
 const RIGHT_SHIFT: u8 = 1;
 const LEFT_SHIFT: u8 = 2;
@@ -14,6 +13,8 @@ const CAPS_LOCK_KEY: u8 = 0x3A;
 const FUNCTION_KEYS: core::ops::RangeInclusive<u8> = 0x3B..=0x44;
 const SHIFTED_FUNCTION_KEYS: u8 = 0x54;
 
+/// TOS's `conterm`.
+const CONSOLE_OPTIONS: At<u8> = At::new(0x484);
 const OPTION_REPEAT: u8 = 2;
 const OPTION_REPORT_SHIFT: u8 = 8;
 

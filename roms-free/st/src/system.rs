@@ -23,7 +23,6 @@ pub const NEXT_COLOURS: At<u32> = At::new(0x45A);
 const NEXT_SCREEN: At<u32> = At::new(0x45E);
 const VBLS_SERVED: At<u32> = At::new(0x462);
 const VBL_COUNT: At<u32> = At::new(0x466);
-pub const CONSOLE_OPTIONS: At<u8> = At::new(0x484);
 pub const HZ_200: At<u32> = At::new(0x4BA);
 pub const DRIVES: At<u32> = At::new(0x4C2);
 const DEFAULT_VBL_ROUTINES: u32 = 0x4CE;

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use petri_assembler::nmos6502::{Mnemonic, Operand};
-use petri_assembler::{Expr, Item, Mos6502, Operator};
+use petri_assembler::{Item, Mos6502};
 
-use super::contexts::{self, Contexts};
+use super::addresses::{Addresses, OVERFLOW_CELLS, frame_area, trampoline};
 use super::frames::{self, Frames, STACK, STACK_LIMIT};
-use super::zero_page::{Home, Placement, STACK_POINTER};
-use super::{POINTER_CELLS, emit, pointers, routines};
-use crate::ir::{self, Address, Base, Slot, Symbol};
+use super::zero_page::{Placement, STACK_POINTER};
+use super::{POINTER_CELLS, contexts, emit, pointers, routines};
+use crate::ir::Slot;
 use crate::program::{Image, Listing, Whole};
 use crate::{Error, Options, Target};
 
@@ -19,58 +19,8 @@ const ORIGIN: u32 = 0x0801;
 const BASIC_LINE: &[u8] = b"\x0b\x08\x0a\x00\x9e2061\0\0\0";
 /// With BASIC banked out, RAM reaches up to the chips.
 const END: u32 = 0xd000;
-const OVERFLOW_CELLS: &str = "__cells";
 /// The least that recursion gets. `core::fmt` alone takes a few dozen bytes.
 const LEAST_STACK: u32 = 256;
-
-/// Where everything is, as far as code needs to know.
-pub struct Addresses<'a> {
-    pub whole: &'a Whole,
-    pub contexts: &'a Contexts,
-    pub placement: Placement,
-    frames: Frames,
-}
-
-fn frame_area(context: usize) -> String {
-    format!("__frames{context}")
-}
-
-/// The 6502 can only jump through a pointer, so an indirect call is a call of such a jump.
-pub fn trampoline(context: usize) -> String {
-    format!("__indirect{context}")
-}
-
-impl Addresses<'_> {
-    pub fn cell(&self, context: usize, cell: usize) -> Expr {
-        match self.placement.home(context, cell) {
-            Some(Home::ZeroPage(address)) => i64::from(address).into(),
-            Some(Home::Overflow(offset)) => Expr::symbol(OVERFLOW_CELLS).plus(offset.into()),
-            // Only an argument that a panic ignores has no home.
-            None => self.cell(context, POINTER_CELLS[0].into()),
-        }
-    }
-
-    /// The whole address of which a constant in `function` is all or a byte.
-    pub fn constant(&self, function: Symbol, constant: ir::Operand) -> Expr {
-        match constant {
-            ir::Operand::Address(Address { base: Base::Symbol(symbol), offset, .. }) => {
-                Expr::symbol(self.whole.label(symbol)).plus(offset.into())
-            }
-            ir::Operand::Address(Address { base: Base::Slot(slot), offset, .. }) => {
-                Expr::symbol(frame_area(self.contexts[&function]))
-                    .plus(i64::from(self.frames.offsets[&function][slot]) + i64::from(offset))
-            }
-            _ => (constant.number().unwrap_or(0) as i64).into(),
-        }
-    }
-
-    /// The same for an instruction's address. A far offset may wrap round the end of memory.
-    pub fn absolute(&self, function: Symbol, constant: ir::Operand) -> Expr {
-        let wraps = matches!(constant, ir::Operand::Address(address) if !(-0x700..0x3000).contains(&address.offset));
-        let address = self.constant(function, constant);
-        if wraps { address.binary(Operator::And, 0xffff.into()) } else { address }
-    }
-}
 
 pub fn link(mut whole: Whole, options: &Options) -> Result<Image, Error> {
     let contexts = contexts::separate(&mut whole)?;

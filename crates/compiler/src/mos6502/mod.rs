@@ -7,6 +7,7 @@
 //! The first three bytes of the arguments, and of the results, travel in A, X and Y. The rest go to the cells that
 //! the callee has chosen, or to the standard ones if it can be called from somewhere unknown.
 
+mod addresses;
 mod contexts;
 mod emit;
 mod frames;

@@ -14,7 +14,7 @@ use petri_assembler::nmos6502::{Mnemonic, Operand};
 use petri_assembler::{Expr, Item, Mos6502, Name};
 
 use super::POINTER_CELLS;
-use super::image::Addresses;
+use super::addresses::{Addresses, trampoline};
 use crate::codegen::{self, Arg, Branching, Chunk, Code, Ending, Inst, Op, label};
 use crate::ir::{self, Address, Symbol};
 use search::Problem;
@@ -191,7 +191,7 @@ impl Writer<'_> {
             Mode::Pointer(low) => Operand::IndirectY(cell(low)),
             Mode::Function(callee) => Operand::Direct(Expr::symbol(self.addresses.whole.label(callee))),
             Mode::Routine(name) => Operand::Direct(Expr::symbol(name)),
-            Mode::Special(Special::IndirectCall) => Operand::Direct(Expr::symbol(super::image::trampoline(context))),
+            Mode::Special(Special::IndirectCall) => Operand::Direct(Expr::symbol(trampoline(context))),
             Mode::Special(Special::StackMargin) => Operand::Immediate((self.stack_margin as i64).into()),
             Mode::Special(Special::Table(high, index)) => {
                 indexed(Expr::Symbol(self.table_label(block, high)), Some(index))

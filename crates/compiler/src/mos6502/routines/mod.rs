@@ -6,7 +6,7 @@
 use petri_assembler::{Item, Mos6502, Source, parse};
 
 use super::FIRST_FREE_CELL;
-use super::image::Addresses;
+use super::addresses::Addresses;
 use crate::Error;
 use crate::codegen::{Arg, Code, Inst, Location, Op};
 use crate::ir::{Block, Exit, Module, Operand, Symbol};
