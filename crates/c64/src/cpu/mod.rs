@@ -103,6 +103,7 @@ impl Cpu {
     }
 
     pub fn reset(&mut self, bus: &mut impl Bus) {
+        // Reset goes through an interrupt's three pushes, without writing.
         self.s = self.s.wrapping_sub(3);
         self.jump_through(bus, RESET_VECTOR);
     }

@@ -23,6 +23,14 @@ mod delay {
     pub const COLLISIONS_CLEARED: u16 = 20;
 }
 
+/// The X that a frame latches if the light pen's pin is already low when it starts.
+const HELD_PEN_X_PAL: u16 = 0x1a2;
+const HELD_PEN_X_NTSC: u16 = 0x1aa;
+const REFRESHES_A_LINE: u16 = 5;
+const MATRIX_BYTES: u16 = 1000;
+/// Where the chip sees the second half of the character ROM.
+const LOWER_CASE_BASE: u16 = 0x1800;
+
 #[derive(Default)]
 pub struct LightPen {
     low: bool,
@@ -109,7 +117,7 @@ impl Vic {
         if GRAPHICS_CYCLES.contains(&self.cycle) {
             self.matrix.last_pixels()
         } else if REFRESH_CYCLES.contains(&self.cycle) {
-            let refreshes = self.line * 5 + u16::from(self.cycle - REFRESH_CYCLES.start());
+            let refreshes = self.line * REFRESHES_A_LINE + u16::from(self.cycle - REFRESH_CYCLES.start());
             memory.video(IDLE_ADDRESS - refreshes % 256)
         } else {
             let fetched = self.sprites.last_fetch(self.cycle, &self.registers, memory, &self.sequencer.sprite_rows);
@@ -136,7 +144,7 @@ impl Vic {
     pub(super) fn rearm_light_pen(&mut self) {
         self.light_pen.latched = false;
         if self.light_pen.low {
-            self.latch_light_pen(if self.standard == Standard::Pal { 0x1a2 } else { 0x1aa }, 0);
+            self.latch_light_pen(if self.standard == Standard::Pal { HELD_PEN_X_PAL } else { HELD_PEN_X_NTSC }, 0);
         }
     }
 
@@ -148,14 +156,14 @@ impl Vic {
         }
     }
 
-    /// The thousand bytes of the video matrix.
+    /// The bytes of the video matrix.
     pub fn screen_codes(&self, memory: &Memory) -> impl Iterator<Item = u8> {
-        (0..1000).map(|offset| memory.video(self.registers.matrix_base() + offset))
+        (0..MATRIX_BYTES).map(|offset| memory.video(self.registers.matrix_base() + offset))
     }
 
     /// Whether the characters come from the second half of their ROM.
     pub fn shows_lower_case(&self) -> bool {
-        self.registers.character_base() == 0x1800
+        self.registers.character_base() == LOWER_CASE_BASE
     }
 
     /// The chip's state in words, for the debugger.

@@ -47,6 +47,8 @@ const ROW_END_CYCLE: u8 = 58;
 
 /// BA falls this many cycles before the chip takes the bus, so that the CPU can finish its writes.
 const BA_WARNING: u8 = 3;
+/// The dots from the check of the sprites' Y until they can show.
+const SPRITES_SHOWN_DELAY: u16 = 12;
 /// What the chip reads when it has nothing to fetch.
 const IDLE_ADDRESS: u16 = 0x3fff;
 
@@ -189,7 +191,7 @@ impl Vic {
             _ => {}
         }
         if let Some(shown) = self.sprites.compare_y(self.cycle, self.raster, &self.registers) {
-            self.schedule(12, Change::SpritesShown(shown));
+            self.schedule(SPRITES_SHOWN_DELAY, Change::SpritesShown(shown));
         }
         self.use_bus(memory);
         self.clock += 1;
