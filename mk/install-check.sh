@@ -1,21 +1,22 @@
 #!/bin/sh
-# Installs the last commit both ways, deletes the clone, and uses the binaries as a stranger would.
+# Installs the last commit both ways, deletes every copy of its source, and uses the binaries as a stranger would.
 set -eu
 checkout=$(pwd)
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# Cargo keeps copies of a repository under its name, so this one has a name that no other has.
+name=source-$(basename "$scratch" | tr -cd '[:alnum:]' | tr '[:upper:]' '[:lower:]')
+clone=$scratch/$name
+copies=${CARGO_HOME:-$HOME/.cargo}/git
+trap 'rm -rf "$scratch" "$copies/db/$name"-* "$copies/checkouts/$name"-*' EXIT
 
-git clone -q "$checkout" "$scratch/clone"
+git clone -q "$checkout" "$clone"
 # The archive's is the one release build: this one shares its dependencies with the tests.
-cargo install -q --debug --locked --git "file://$scratch/clone" petri --root "$scratch/installed" --target-dir "$checkout/target"
-make -s dist
-tar -C "$scratch" -xzf target/dist/petri-*.tar.gz
-rm -rf "$scratch/clone"
-# The archive was built here, and this checkout cannot be deleted. So it must not know the way back.
-if grep -lF "$checkout/crates" "$scratch"/petri-*/petri; then
-    echo "The archive's petri refers to the checkout." >&2
-    exit 1
-fi
+cargo install -q --debug --locked --git "file://$clone" petri --root "$scratch/installed" --target-dir "$checkout/target"
+make -s -C "$clone" dist
+tar -C "$scratch" -xzf "$clone"/target/dist/petri-*.tar.gz
+rm -rf "$clone"
+# Without -f, this fails if Cargo has put its copies elsewhere.
+rm -r "$copies/db/$name"-* "$copies/checkouts/$name"-* < /dev/null
 
 for binaries in "$scratch/installed/bin" "$scratch"/petri-*; do
     (
@@ -27,9 +28,9 @@ for binaries in "$scratch/installed/bin" "$scratch"/petri-*; do
         done
         for machine in st c64; do
             petri new $machine-game --machine $machine
-            (cd $machine-game && petri test && petri build . --machine $machine -o game.prg)
+            (cd $machine-game && petri test && petri build . -o game.prg)
             (cd $machine-game && cargo run -q -- --headless --frames 60 --screenshot run.png && test -s run.png)
         done
     )
 done
-echo "Both installations work outside the checkout."
+echo "Both installations work with their source deleted."
