@@ -10,6 +10,7 @@ const FOPEN: u16 = 0x3D;
 const FCLOSE: u16 = 0x3E;
 const FREAD: u16 = 0x3F;
 const FWRITE: u16 = 0x40;
+#[cfg(unix)]
 const FDELETE: u16 = 0x41;
 const DCREATE: u16 = 0x39;
 const FRENAME: u16 = 0x56;
