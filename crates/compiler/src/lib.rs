@@ -28,6 +28,7 @@ pub use target::Target;
 
 /// How to build a guest.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     pub machine: Target,
     /// rustc's `opt-level`. By default a single file gets 3, and a package what its release profile says.
@@ -40,13 +41,32 @@ pub struct Options {
     pub rom: Option<Rom>,
 }
 
+impl Options {
+    /// The defaults for a machine.
+    pub fn new(machine: Target) -> Self {
+        Self { machine, ..Self::default() }
+    }
+
+    /// The same with [`verify`](Self::verify) on.
+    pub fn verified(machine: Target) -> Self {
+        Self { verify: true, ..Self::new(machine) }
+    }
+}
+
 /// Where firmware lives.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Rom {
     /// The address of `_start`, which code and constants follow.
     pub origin: u32,
     /// The memory for statics.
     pub ram: Range<u32>,
+}
+
+impl Rom {
+    pub fn new(origin: u32, ram: Range<u32>) -> Self {
+        Self { origin, ram }
+    }
 }
 
 /// A compiled guest, in each of its forms.

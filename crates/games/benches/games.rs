@@ -37,7 +37,7 @@ fn main() {
     for (computer, machine, name, hertz) in
         [(Computer::St, Target::St, "ST", 8_021_247.0), (Computer::C64, Target::C64, "C64", 985_248.0)]
     {
-        let program = petri_compiler::build(&source, &Options { machine, ..Options::default() }).unwrap().prg;
+        let program = petri_compiler::build(&source, &Options::new(machine)).unwrap().prg;
         for (view, is_soup) in [("text", false), ("text", true), ("pixels", false), ("pixels", true)] {
             let [ours, theirs] =
                 [false, true].map(|adds| step_cycles(computer, &program, [adds, view == "pixels", is_soup]));

@@ -40,7 +40,7 @@ pub struct Life {
     /// Take this many steps, then hold the picture; a headless run without a script then ends
     #[arg(long, value_name = "N")]
     generations: Option<u32>,
-    /// Write the final field to stdout, as lines of * and .
+    /// Write the field as lines of `*` and `.` when the game ends, by --generations or by Quit
     #[arg(long)]
     print: bool,
 }

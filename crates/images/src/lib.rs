@@ -51,11 +51,12 @@ impl Recipe {
     pub fn build(self) -> Result<Vec<u8>> {
         let (package, machine, rom) = match self {
             Self::Program(machine, package) => (package, machine, None),
-            Self::StFirmware(package) => (package, Target::St, Some(Rom { origin: 0xfc_0000, ram: 0x1000..0x8000 })),
+            Self::StFirmware(package) => (package, Target::St, Some(Rom::new(0xfc_0000, 0x1000..0x8000))),
             Self::C64Firmware(folder) => return c64_firmware(&root().join(folder)),
         };
-        Ok(petri_compiler::build(&root().join(package), &Options { machine, rom, verify: true, ..Options::default() })?
-            .prg)
+        let mut options = Options::verified(machine);
+        options.rom = rom;
+        Ok(petri_compiler::build(&root().join(package), &options)?.prg)
     }
 }
 

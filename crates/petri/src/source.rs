@@ -99,7 +99,7 @@ fn identity(source: &Path) -> Result<PathBuf> {
 }
 
 fn compile(source: &Path, machine: MachineName) -> Result<petri_compiler::Program> {
-    let options = Options { machine: machine.into(), ..Options::default() };
+    let options = Options::new(machine.into());
     petri_compiler::build(source, &options).map_err(|error| ErrorKind::Input.because(error))
 }
 

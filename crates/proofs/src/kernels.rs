@@ -44,7 +44,7 @@ pub fn all() -> Result<Vec<PathBuf>> {
 }
 
 pub fn measure_rust(source: &std::path::Path, machine: Target) -> Result<Measurement> {
-    let program = petri_compiler::build(source, &Options { machine, ..Options::default() })?;
+    let program = petri_compiler::build(source, &Options::new(machine))?;
     let kernel = program.items.iter().find(|item| item.name == "kernel").context("there is no `kernel`")?;
     let file_end = program.items[0].address + program.prg.len() as u32;
     let is_table = |item: &petri_compiler::Item| item.address + item.size <= file_end && !item.name.contains(' ');

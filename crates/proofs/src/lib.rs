@@ -40,8 +40,10 @@ impl Level {
 
     /// Options with all of the compiler's checks on.
     pub fn options(self, machine: Target) -> Options {
-        let (opt_level, overflow_checks) = (Some(self.optimisation.into()), Some(self.overflow_checks));
-        Options { machine, opt_level, overflow_checks, verify: true, ..Options::default() }
+        let mut options = Options::verified(machine);
+        options.opt_level = Some(self.optimisation.into());
+        options.overflow_checks = Some(self.overflow_checks);
+        options
     }
 }
 
@@ -66,7 +68,7 @@ pub fn finish(mut machine: Box<dyn Machine>) -> Result<Outcome> {
 pub fn run_natively(source: &Path, level: Level) -> Result<Outcome> {
     let folder = tempfile::tempdir()?;
     let executable = folder.path().join("native");
-    stages::native(source, &executable, &Options { opt_level: Some("0".into()), ..level.options(Target::St) })?;
+    stages::native(source, &executable, &Level { optimisation: "0", ..level }.options(Target::St))?;
     let run = Command::new(&executable).env("RUST_BACKTRACE", "0").output()?;
     let (mut output, status) = (run.stdout, run.status.code().context("the native program was killed")? as u8);
     if status == PANIC_STATUS {

@@ -33,6 +33,7 @@ pub use machine::St;
 
 /// What a program finds around it.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// The folder that is drive C. It must exist. Without one, file calls fail.
     pub drive: Option<PathBuf>,

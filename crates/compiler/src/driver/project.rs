@@ -18,6 +18,7 @@ macro_rules! template {
 }
 
 const MANIFEST: &str = include_str!("../../templates/manifest.toml");
+const IGNORED: &[u8] = b"/target\n*.actual.png\n*.diff.png\npetri-report.html\n";
 const README: &str = include_str!("../../templates/README.md");
 
 /// Makes a package with a small game and a golden test, in a folder that is new or empty.
@@ -30,10 +31,7 @@ pub fn new_project(folder: &Path, machine: Target) -> Result<(), Error> {
     let name = package_name(&std::path::absolute(folder).at(folder)?.file_name().unwrap_or_default().to_string_lossy());
     let fill = |text: &str| text.replace("{name}", &name).replace("{machine}", &machine.to_string());
     let (manifest, readme) = (fill(MANIFEST), fill(README));
-    unpack(
-        &[("Cargo.toml", manifest.as_bytes()), ("README.md", readme.as_bytes()), (".gitignore", b"/target\n")],
-        folder,
-    )?;
+    unpack(&[("Cargo.toml", manifest.as_bytes()), ("README.md", readme.as_bytes()), (".gitignore", IGNORED)], folder)?;
     unpack(if machine == Target::St { template!("st") } else { template!("c64") }, folder)?;
     unpack(GUEST, &folder.join("petri-guest"))
 }

@@ -29,7 +29,7 @@ pub struct Game {
 
 impl Game {
     pub fn on_st(program: &[u8], drive: Option<&Path>) -> Self {
-        let options = petri_st::Options { drive: drive.map(Into::into), ..Default::default() };
+        let options = drive.map(petri_st::Options::with_drive).unwrap_or_default();
         Self { machine: Box::new(St::with_program(program, &options).unwrap()), pointer: (0, 0) }
     }
 

@@ -11,7 +11,7 @@ use crate::common::Game;
 
 fn build(name: &str, machine: Target) -> Vec<u8> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/guests").join(name);
-    petri_compiler::build(&source, &Options { machine, ..Options::default() }).unwrap().prg
+    petri_compiler::build(&source, &Options::new(machine)).unwrap().prg
 }
 
 fn places_of(frame: &Frame, colour: u8) -> BTreeSet<(usize, usize)> {

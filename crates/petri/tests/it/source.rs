@@ -1,6 +1,6 @@
 //! Rust source as a program, and what its symbols are good for.
 
-use crate::Project;
+use crate::{Project, Run};
 
 const GUEST: &str = "#![no_std]
 #![no_main]
@@ -52,4 +52,13 @@ fn a_source_that_names_no_machine_is_told_both_ways_to_give_one() {
         project.petri(words).gives(2, &["odd.rs: give --machine st or c64", "entry!(main, machine = c64)"]);
     }
     project.petri("run .").gives(2, &["no Cargo.toml"]);
+}
+
+#[test]
+fn a_toolchain_without_rust_src_is_told_how_to_get_it() {
+    let project = Project::new();
+    project.write("odd.rs", GUEST);
+    let mut build = project.command("build odd.rs --machine st -o odd.prg");
+    build.env("PETRI_CACHE", project.path("cache")).env("PETRI_RUST_SRC", project.path("nowhere"));
+    Run::of(&mut build).gives(2, &["rust-src is missing", "rustup component add rust-src"]);
 }

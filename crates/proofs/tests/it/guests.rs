@@ -8,7 +8,7 @@ pub fn build_file(source: &str, machine: Target) -> Result<Program, Error> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("guest.rs");
     std::fs::write(&path, source).unwrap();
-    petri_compiler::build(&path, &Options { machine, verify: true, ..Options::default() })
+    petri_compiler::build(&path, &Options::verified(machine))
 }
 
 pub fn build(items: &str, machine: Target) -> Result<Program, Error> {
@@ -128,7 +128,7 @@ fn both_draw_targets_set_just_the_pixels_that_are_on_the_screen() {
     for (machine, (left, top), (width, height)) in
         [(Target::St, (0, 0), (640, 400)), (Target::C64, (32, 35), (320, 200))]
     {
-        let program = petri_compiler::build(&checkout("tests/draw-target"), &Options { machine, ..Options::default() });
+        let program = petri_compiler::build(&checkout("tests/draw-target"), &Options::new(machine));
         let mut computer = boot(machine, &program.unwrap().prg).unwrap();
         (0..150).for_each(|_| computer.run_frame().unwrap());
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
