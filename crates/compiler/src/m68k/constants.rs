@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::codegen::{Arg, Code, Inst, Op, Variable};
+use crate::codegen::{Arg, BitSet, Code, Inst, Op, Variable};
 use crate::ir::{BlockId, Operand};
 
 /// How often a constant must be used for each time that its register is loaded.
@@ -12,10 +12,12 @@ pub fn hoist(code: &mut Code) {
     let (cfg, loops) = code.graph();
     let preheader = |id: BlockId| loops.around(id).take(2).filter_map(|index| loops.preheader(&cfg, index)).last();
     let in_loops: Vec<(BlockId, BlockId)> = cfg.order.iter().filter_map(|&id| Some((id, preheader(id)?))).collect();
+    let memories = code.insts().flat_map(|inst| inst.sources.iter().chain(&inst.targets)).filter_map(Arg::memory);
+    let pointers: BitSet = memories.filter_map(|memory| memory.base.first()?.variable()).collect();
     let mut uses: HashMap<(BlockId, Operand), f32> = HashMap::new();
     for &(id, preheader) in &in_loops {
         let frequency = code.blocks[id].frequency;
-        visit_slow(&mut code.blocks[id].insts, |constant, _| {
+        visit_slow(&mut code.blocks[id].insts, &pointers, |constant, _| {
             *uses.entry((preheader, constant)).or_default() += frequency
         });
     }
@@ -23,7 +25,7 @@ pub fn hoist(code: &mut Code) {
     let mut hoisted: HashMap<(BlockId, Operand), Arg> = HashMap::new();
     for (id, preheader) in in_loops {
         let mut insts = std::mem::take(&mut code.blocks[id].insts);
-        visit_slow(&mut insts, |constant, arg| {
+        visit_slow(&mut insts, &pointers, |constant, arg| {
             if uses.contains_key(&(preheader, constant)) {
                 *arg = hoisted.entry((preheader, constant)).or_insert_with(|| load(code, preheader, constant)).clone();
             }
@@ -44,14 +46,14 @@ fn load(code: &mut Code, block: BlockId, constant: Operand) -> Arg {
 }
 
 /// Shows `visit` each constant that would be quicker in a register, and its place.
-fn visit_slow(insts: &mut [Inst], mut visit: impl FnMut(Operand, &mut Arg)) {
+fn visit_slow(insts: &mut [Inst], pointers: &BitSet, mut visit: impl FnMut(Operand, &mut Arg)) {
     let mut offer = |arg: &mut Arg| {
         if let Arg::Constant(constant) = *arg {
             visit(constant, arg);
         }
     };
     for inst in insts {
-        let slow = slow_source(inst);
+        let slow = slow_source(inst, pointers);
         for (position, arg) in inst.args_mut().enumerate() {
             match arg {
                 Arg::Memory(memory) => memory.base.iter_mut().for_each(&mut offer),
@@ -63,13 +65,16 @@ fn visit_slow(insts: &mut [Inst], mut visit: impl FnMut(Operand, &mut Arg)) {
 }
 
 /// The source that is a constant without a quick form.
-fn slow_source(inst: &Inst) -> Option<usize> {
+fn slow_source(inst: &Inst, pointers: &BitSet) -> Option<usize> {
     let position = inst
         .sources
         .iter()
         .position(|source| matches!(source, Arg::Constant(constant) if !matches!(constant, Operand::Undefined(_))))?;
     let number = if let Arg::Constant(constant) = inst.sources[position] { constant.signed_number() } else { None };
+    let moves_pointer = inst.sources[0].variable().is_some_and(|variable| pointers.contains(variable));
     let slow = match inst.op {
+        // `lea` is as quick, and the step may yet vanish into `(An)+`.
+        Op::Add(_) if moves_pointer && matches!(number, Some(-0x8000..0x8000)) => false,
         Op::Move => inst.targets[0].memory().is_some(),
         Op::Add(_) | Op::Sub(_) => position == 0 && number != Some(0) || number.is_none_or(|number| number.abs() > 8),
         Op::Branch { .. } => !matches!(number, Some(0 | -1)),
