@@ -10,9 +10,9 @@ copies=${CARGO_HOME:-$HOME/.cargo}/git
 trap 'rm -rf "$scratch" "$copies/db/$name"-* "$copies/checkouts/$name"-*' EXIT
 
 git clone -q "$checkout" "$clone"
-# The archive's is the one release build: this one shares its dependencies with the tests.
+# Optimising changes nothing that is checked here, and would take minutes.
 cargo install -q --debug --locked --git "file://$clone" petri --root "$scratch/installed" --target-dir "$checkout/target"
-make -s -C "$clone" dist
+CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 make -s -C "$clone" dist
 tar -C "$scratch" -xzf "$clone"/target/dist/petri-*.tar.gz
 rm -rf "$clone"
 # Without -f, this fails if Cargo has put its copies elsewhere.
