@@ -37,10 +37,16 @@ impl Liveness {
         liveness
     }
 
-    /// Goes backwards through a block, and shows `visit` each instruction with its position and what is live after it.
-    pub fn walk(&self, code: &Code, id: BlockId, mut visit: impl FnMut(usize, &Inst, &BitSet)) -> BitSet {
+    /// What is live at the end of a block.
+    pub fn on_exit(&self, code: &Code, id: BlockId) -> BitSet {
         let mut live = BitSet::default();
         code.blocks[id].successors.iter().for_each(|&next| live.union(&self.on_entry[next]));
+        live
+    }
+
+    /// Goes backwards through a block, and shows `visit` each instruction with its position and what is live after it.
+    pub fn walk(&self, code: &Code, id: BlockId, mut visit: impl FnMut(usize, &Inst, &BitSet)) -> BitSet {
+        let mut live = self.on_exit(code, id);
         for (position, inst) in code.blocks[id].insts.iter().enumerate().rev() {
             visit(position, inst, &live);
             inst.definitions().filter_map(self.number).for_each(|number| live.remove(number));

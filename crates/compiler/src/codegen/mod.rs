@@ -4,7 +4,6 @@
 //! register needs no reloads: the emitters take any mix of locations, constants and memory.
 
 mod allocate;
-
 mod carries;
 mod check;
 mod diamonds;
@@ -16,7 +15,6 @@ mod moves;
 mod select;
 
 pub use allocate::{Costs, Machine, allocate};
-
 pub use check::check;
 pub use diamonds::flatten_diamonds;
 pub use fold::{fold_loads, fold_stores};
@@ -267,6 +265,10 @@ impl Inst {
 
     pub fn definitions(&self) -> impl Iterator<Item = Reg> {
         self.targets.iter().filter_map(Arg::reg).filter(|_| self.op != Op::Moved)
+    }
+
+    pub fn args(&self) -> impl Iterator<Item = &Arg> {
+        self.sources.iter().chain(&self.targets)
     }
 
     pub fn args_mut(&mut self) -> impl Iterator<Item = &mut Arg> {

@@ -246,6 +246,11 @@ impl Inst {
             _ => None,
         }
     }
+
+    /// The same, if the call passes and expects just what `expected` says, as inlining needs.
+    pub fn callee_with(&self, expected: &Signature) -> Option<Symbol> {
+        self.direct_callee().filter(|_| matches!(&self.op, Op::Call { signature, .. } if **signature == *expected))
+    }
 }
 
 impl Exit {

@@ -23,7 +23,7 @@ pub fn merge_steps(code: &mut Code) {
 fn fold_into_comparisons(code: &mut Code) {
     let liveness = Liveness::of_cells(code);
     for id in 0..code.blocks.len() {
-        let Some(live) = liveness.after_each(code, id).pop() else { continue };
+        let live = liveness.on_exit(code, id);
         let insts = &mut code.blocks[id].insts;
         while let [.., load @ Inst { op: Op::Move, .. }, test @ Inst { op: Op::Branch { .. }, .. }] =
             insts.as_mut_slice()
@@ -59,12 +59,7 @@ fn is_based_on(memory: &Memory, register: usize) -> bool {
 
 /// Whether the register is at most the plain base of one place in memory.
 fn only_accesses_through(inst: &Inst, register: usize) -> bool {
-    let mentions: Vec<&Arg> = inst
-        .sources
-        .iter()
-        .chain(&inst.targets)
-        .filter(|arg| arg.regs().any(|reg| reg.cell() == Some(register)))
-        .collect();
+    let mentions: Vec<&Arg> = inst.args().filter(|arg| arg.regs().any(|reg| reg.cell() == Some(register))).collect();
     // The emitter takes the first source, or either one of a commutative operation, as the memory that it updates.
     let commutes = matches!(inst.op, Op::Add(_) | Op::And | Op::Or | Op::Xor);
     let updates = mentions.len() == 2

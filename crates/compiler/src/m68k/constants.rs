@@ -12,7 +12,7 @@ pub fn hoist(code: &mut Code) {
     let (cfg, loops) = code.graph();
     let preheader = |id: BlockId| loops.around(id).take(2).filter_map(|index| loops.preheader(&cfg, index)).last();
     let in_loops: Vec<(BlockId, BlockId)> = cfg.order.iter().filter_map(|&id| Some((id, preheader(id)?))).collect();
-    let memories = code.insts().flat_map(|inst| inst.sources.iter().chain(&inst.targets)).filter_map(Arg::memory);
+    let memories = code.insts().flat_map(Inst::args).filter_map(Arg::memory);
     let pointers: BitSet = memories.filter_map(|memory| memory.base.first()?.variable()).collect();
     let mut uses: HashMap<(BlockId, Operand), f32> = HashMap::new();
     for &(id, preheader) in &in_loops {

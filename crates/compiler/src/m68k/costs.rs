@@ -20,7 +20,7 @@ impl Machine for Registers {
             arg.variable().into_iter().for_each(|variable| report(variable, Costs { data, address, memory }));
         };
         let in_frame = if inst.bits == 32 { 12.0 } else { 8.0 };
-        for (position, arg) in inst.sources.iter().chain(&inst.targets).enumerate() {
+        for (position, arg) in inst.args().enumerate() {
             if let Some(memory) = arg.memory() {
                 memory.base.iter().for_each(|base| weigh(base, 6.0, 0.0, 16.0));
                 memory.index.iter().for_each(|index| weigh(index, 0.0, 0.0, 12.0));

@@ -22,7 +22,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(code: &Code, slots: &[Slot], guarded: bool) -> Self {
-        let args = code.insts().flat_map(|inst| inst.sources.iter().chain(&inst.targets));
+        let args = code.insts().flat_map(Inst::args);
         let advanced =
             args.filter(|arg| arg.memory().is_some_and(|memory| memory.advance != 0)).flat_map(Arg::address_regs);
         let defined = code.insts().filter(|inst| inst.op != Op::Entry).flat_map(Inst::definitions);

@@ -43,11 +43,7 @@ impl Placement {
             for block in &function.code.blocks {
                 let weight = 1.0 + (block.frequency * calls[symbol]).min(MAX_FREQUENCY);
                 for inst in &block.insts {
-                    let pointers = inst
-                        .sources
-                        .iter()
-                        .chain(&inst.targets)
-                        .filter_map(|arg| arg.memory()?.base.first().and_then(Arg::cell));
+                    let pointers = inst.args().filter_map(|arg| arg.memory()?.base.first().and_then(Arg::cell));
                     let plain = inst.uses().chain(inst.definitions()).filter_map(|reg| reg.cell());
                     for (cell, times) in
                         plain.map(|cell| (cell, 1.0)).chain(pointers.map(|cell| (cell, POINTER_WEIGHT)))

@@ -14,8 +14,7 @@ pub fn inline_equality_tests(function: &mut Function, context: &mut Context) {
         return;
     };
     let compares = |inst: &Inst| {
-        inst.direct_callee().is_some_and(|callee| ["memcmp", "bcmp"].contains(&symbols.name(callee)))
-            && matches!(&inst.op, Op::Call { signature, .. } if **signature == template.signature)
+        inst.callee_with(&template.signature).is_some_and(|callee| ["memcmp", "bcmp"].contains(&symbols.name(callee)))
     };
     let mut calls: Vec<(Site, Operand)> = function
         .sites()

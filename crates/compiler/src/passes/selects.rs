@@ -64,6 +64,14 @@ pub fn lower_selects(function: &mut Function, _: &mut Context) {
     }
 }
 
+/// Where an instruction goes, relative to the group of selects that another one joins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Before,
+    Within,
+    After,
+}
+
 /// Moves each select up to an earlier one with the same test, together with the work that it needs.
 fn gather<T: PartialEq>(insts: &mut [Inst], test_of: impl Fn(&Inst) -> Option<T>) {
     /// How far a select may move.
@@ -74,27 +82,23 @@ fn gather<T: PartialEq>(insts: &mut [Inst], test_of: impl Fn(&Inst) -> Option<T>
         let Some(earlier) = (start..later).find(|&earlier| test_of(&insts[earlier]) == test) else { continue };
         let group = insts[earlier..later].iter().take_while(|inst| test_of(inst) == test).count();
         let mut needed = insts[later].args[1..].to_vec();
-        let mut stretch: Vec<(u8, Inst)> = Vec::new();
+        let mut stretch: Vec<(Place, Inst)> = Vec::new();
         for (position, inst) in insts[earlier..=later].iter().enumerate().rev() {
             let is_needed = inst.results.iter().any(|&result| needed.contains(&result.into()));
             needed.extend(inst.args.iter().filter(|_| is_needed));
             let joins = position < group || earlier + position == later;
-            stretch.push((
-                if is_needed {
-                    0
-                } else if joins {
-                    1
-                } else {
-                    2
-                },
-                inst.clone(),
-            ));
+            let place = match (is_needed, joins) {
+                (true, _) => Place::Before,
+                (false, true) => Place::Within,
+                (false, false) => Place::After,
+            };
+            stretch.push((place, inst.clone()));
         }
         let is_movable = |inst: &Inst| inst.op.can_speculate() && test_of(inst).is_none();
-        if stretch.iter().all(|(rank, inst)| *rank > 0 || is_movable(inst)) {
+        if stretch.iter().all(|(place, inst)| *place != Place::Before || is_movable(inst)) {
             stretch.reverse();
-            stretch.sort_by_key(|(rank, _)| *rank);
-            insts[earlier..=later].iter_mut().zip(stretch).for_each(|(place, (_, inst))| *place = inst);
+            stretch.sort_by_key(|(place, _)| *place);
+            insts[earlier..=later].iter_mut().zip(stretch).for_each(|(old, (_, inst))| *old = inst);
         }
     }
 }

@@ -151,7 +151,7 @@ impl Plan<'_> {
                         .into_iter()
                         .for_each(|cell| *scores.entry((in_a, cell as Cell)).or_default() += points * block.frequency);
                 };
-                for memory in inst.sources.iter().chain(&inst.targets).filter_map(Arg::memory) {
+                for memory in inst.args().filter_map(Arg::memory) {
                     memory.index.iter().for_each(|index| score(false, index, 3.0));
                     offsets
                         .extend(memory.offset.number().filter(|_| !memory.base.is_empty() && memory.index.is_none()));

@@ -42,7 +42,7 @@ pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, depth: usize) ->
     let (whole, context) = (addresses.whole, addresses.contexts[&symbol]);
     let limbs = code
         .insts()
-        .flat_map(|inst| inst.sources.iter().chain(&inst.targets))
+        .flat_map(Inst::args)
         .flat_map(|arg| [Some(arg), arg.memory().and_then(|memory| memory.index.as_ref())]);
     let mut constants: Vec<_> = limbs
         .filter_map(|arg| if let Arg::Constant(limb @ ir::Operand::Address(_)) = arg? { Some(*limb) } else { None })

@@ -13,8 +13,8 @@ pub fn step_at_first_access(function: &mut Function, context: &mut Context) {
     let cfg = Cfg::of(function);
     let loops = Loops::of(&cfg);
     let uses = function.use_counts();
-    for (index, this) in loops.all.iter().enumerate().filter(|&(index, _)| loops.is_innermost(index)) {
-        let &[latch] = loops.all[index].latches.as_slice() else { continue };
+    for (_, this) in loops.all.iter().enumerate().filter(|&(index, _)| loops.is_innermost(index)) {
+        let &[latch] = this.latches.as_slice() else { continue };
         let nexts = function.blocks[latch].exit.edges()[0].args.clone();
         for (pointer, next) in function.blocks[this.header].params.clone().into_iter().zip(nexts) {
             let Some(walk) = Walk::of(function, &this.blocks, pointer, next) else { continue };

@@ -1,23 +1,19 @@
 //! Saves calls in functions that call themselves, where entry and exit can cost more than the work between them.
 
 mod base_cases;
-
 mod repeats;
 mod unwind;
 
 use super::Context;
-use crate::ir::{Function, Inst, Op, Site, Symbol};
+use crate::ir::{Function, Site, Symbol};
 
 pub use base_cases::inline_base_cases;
 pub use repeats::share_repeated_calls;
 
 /// The calls of `own`, in the order of the blocks.
 fn own_calls(function: &Function, own: Symbol) -> Vec<Site> {
-    let is_own = |inst: &Inst| {
-        inst.direct_callee() == Some(own)
-            && matches!(&inst.op, Op::Call { signature, .. } if **signature == function.signature)
-    };
-    function.sites().filter(|(_, inst)| is_own(inst)).map(|(site, _)| site).collect()
+    let calls = function.sites().filter(|(_, inst)| inst.callee_with(&function.signature) == Some(own));
+    calls.map(|(site, _)| site).collect()
 }
 
 fn is_candidate(function: &Function, context: &Context) -> bool {
