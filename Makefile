@@ -16,7 +16,7 @@ test: rust-src
 	PETRI_IMAGES="$(abspath target/fresh)" $(CARGO) test --workspace --test it the_projects_own_scenarios
 
 lint: rust-src
-	mk/lint.sh
+	tests/make/lint.sh
 
 images: rust-src
 	$(IMAGES)
@@ -39,10 +39,10 @@ dist:
 	tar -C target/dist -czf target/dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 
 install-check: rust-src
-	mk/install-check.sh
+	tests/make/install-check.sh
 
 # The compiler builds `core` for the machines from its source.
 rust-src:
-	@mk/rust-src.sh
+	@tests/make/rust-src.sh
 
-include $(wildcard mk/*.mk)
+include $(wildcard tests/make/*.mk)

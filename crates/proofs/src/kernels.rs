@@ -1,4 +1,4 @@
-//! The kernels in `benchmarks/`, measured from the first instruction of `kernel` to its return.
+//! The kernels in `tests/benchmarks/`, measured from the first instruction of `kernel` to its return.
 
 use std::fs;
 use std::path::PathBuf;
@@ -37,7 +37,8 @@ pub struct Measurement {
 
 /// The Rust source of each kernel. Its C twin is beside it.
 pub fn all() -> Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(checkout("benchmarks"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut paths =
+        fs::read_dir(checkout("tests/benchmarks"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "rs"));
     paths.sort();
     Ok(paths)

@@ -42,7 +42,7 @@ fn gcc(source: &Path) -> Result<Measurement> {
         "-fno-asynchronous-unwind-tables",
         "-fno-tree-loop-distribute-patterns",
     ];
-    output(tool("gcc").args(flags).args(["-c", "-o", "main.o"]).arg(checkout("benchmarks/common/st-main.c")))?;
+    output(tool("gcc").args(flags).args(["-c", "-o", "main.o"]).arg(checkout("tests/benchmarks/common/st-main.c")))?;
     output(
         tool("gcc")
             .args(&flags[..4])
@@ -76,16 +76,16 @@ fn gcc(source: &Path) -> Result<Measurement> {
 /// The size is what the kernel adds to a program with an empty one.
 fn cc65(source: &Path, flags: &[&str]) -> Result<Measurement> {
     let folder = tempfile::tempdir()?;
-    fs::copy(checkout("benchmarks/common/c64-main.c"), folder.path().join("main.c"))?;
+    fs::copy(checkout("tests/benchmarks/common/c64-main.c"), folder.path().join("main.c"))?;
     let build = |kernel: &str| {
         fs::write(folder.path().join("kernel.c"), kernel)?;
         let mut cl65 = Command::new("cl65");
         cl65.current_dir(folder.path()).args(["-t", "c64", "-Ln", "labels", "-o", "prg"]).args(flags);
         output(
             cl65.arg("-I")
-                .arg(checkout("benchmarks"))
+                .arg(checkout("tests/benchmarks"))
                 .arg("-I")
-                .arg(checkout("benchmarks/common"))
+                .arg(checkout("tests/benchmarks/common"))
                 .args(["main.c", "kernel.c"]),
         )?;
         anyhow::Ok(fs::read(folder.path().join("prg"))?)

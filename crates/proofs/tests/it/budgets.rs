@@ -7,7 +7,7 @@ const SLACK_PERCENT: u64 = 5;
 
 #[test]
 fn kernels_give_their_results_within_their_budgets_of_cycles() {
-    let table = std::fs::read_to_string(checkout("benchmarks/budgets.txt")).unwrap();
+    let table = std::fs::read_to_string(checkout("tests/benchmarks/budgets.txt")).unwrap();
     let rows: Vec<Vec<&str>> =
         table.lines().filter(|line| !line.starts_with('#')).map(|line| line.split_whitespace().collect()).collect();
     let sources = kernels::all().unwrap();
@@ -41,7 +41,7 @@ fn the_68000_copies_and_fills_within_a_fifth_of_its_quickest_plain_instructions(
                 {work};
                 seed
             }}",
-            checkout("benchmarks/common/main.rs")
+            checkout("tests/benchmarks/common/main.rs")
         );
         std::fs::write(&source, text).unwrap();
         let cycles = kernels::measure_rust(&source, Target::St).unwrap().cycles;

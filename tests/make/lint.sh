@@ -34,7 +34,7 @@ for machine in st c64; do
     {
         printf '[package]\nname = "files"\nedition = "2024"\n\n[workspace]\n\n[dependencies]\n'
         printf 'petri-guest = { path = "../../crates/guests/petri-guest", features = ["alloc"] }\n'
-        for file in tests/programs/*.rs benchmarks/*.rs crates/games/tests/guests/${machine}_*.rs crates/compiler/templates/$machine/src/main.rs; do
+        for file in tests/programs/*.rs tests/benchmarks/*.rs crates/games/tests/guests/${machine}_*.rs crates/compiler/templates/$machine/src/main.rs; do
             printf '\n[[bin]]\nname = "%s"\npath = "../../%s"\n' "$(echo "$file" | tr './' '--')" "$file"
         done
     } > $package/Cargo.toml
