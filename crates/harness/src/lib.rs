@@ -37,7 +37,7 @@ pub use petri_machine::{Frame, Stats};
 /// What the `petri` binaries are made of. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::computer::Computer;
+    pub use crate::computer::has_key;
     pub use crate::debugger::Debugger;
     pub use crate::files::{check_writable, read, write, write_with_folders};
     pub use crate::interrupt::{interrupt, is_interrupted};
@@ -51,4 +51,5 @@ pub mod internal {
     pub use crate::session::{Action, Audience, NO_END_FRAMES, Session, frames_until_pointer_obeys};
     pub use crate::suite::{Launch, Outcome, Shard, Suite, annotations, html_report, junit_report};
     pub use crate::video::Video;
+    pub use petri_machine::Computer;
 }

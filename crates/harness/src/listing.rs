@@ -5,8 +5,8 @@ use std::fmt::Write;
 use petri_machine::{Disassembly, Machine, Segment};
 
 use crate::Result;
-use crate::computer::Computer;
 use crate::program::Program;
+use petri_machine::Computer;
 
 const DATA_BYTES_A_LINE: usize = 8;
 /// A listing is handed out in pieces of about this size.

@@ -1,11 +1,13 @@
 //! What both machines offer to the window, the test runner and the debugger.
 
+mod computer;
 mod debug;
 mod frame;
 mod input;
 
 use std::ops::{Add, Sub};
 
+pub use computer::Computer;
 pub use debug::{Access, Beam, Disassembly, Inspect, Register, Watch};
 pub use frame::{Frame, Palette};
 pub use input::{Button, Input, Joystick, Key};

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use petri_c64::{CiaBatch, Standard};
 use petri_harness::internal::{Computer, Setup};
 use petri_harness::{Error, ErrorKind, Result};
@@ -14,19 +15,9 @@ pub const WINDOW_KEYS: &str = "In the window:
   arrows, right Ctrl   the joystick (with Shift, the arrows are cursor keys)
   F9 pause   F10 one frame   F11 fast   F12 screenshot   Ctrl+R reset   Ctrl+Q quit";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-pub enum MachineName {
-    St,
-    C64,
-}
-
-impl From<MachineName> for Computer {
-    fn from(name: MachineName) -> Self {
-        match name {
-            MachineName::St => Self::St,
-            MachineName::C64 => Self::C64,
-        }
-    }
+/// Reads `--machine`, and lists the machines in help and completions.
+pub fn machine_name() -> impl TypedValueParser<Value = Computer> {
+    PossibleValuesParser::new(Computer::ALL.map(Computer::word)).try_map(|word| word.parse::<Computer>())
 }
 
 #[derive(Args, Debug)]

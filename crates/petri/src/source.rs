@@ -6,11 +6,11 @@ use std::sync::{Mutex, PoisonError};
 
 use clap::{Args, ValueEnum};
 use petri_compiler::{Options, Target};
-use petri_harness::internal::{Program, check_writable, write};
+use petri_harness::internal::{Computer, Program, check_writable, write};
 use petri_harness::{Error, ErrorKind, Result};
 
 use crate::entry::{choose_machine, main_file};
-use crate::options::MachineName;
+use crate::options::machine_name;
 use crate::terminal::note;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -30,8 +30,8 @@ pub struct Build {
     /// A Cargo package, or a single .rs file
     source: PathBuf,
     /// The machine to build for [default: the one that the source's `entry!` names]
-    #[arg(long, ignore_case = true)]
-    machine: Option<MachineName>,
+    #[arg(long, ignore_case = true, value_parser = machine_name())]
+    machine: Option<Computer>,
     /// The file to write
     #[arg(long, short, value_name = "OUT")]
     output: PathBuf,
@@ -46,13 +46,13 @@ pub struct New {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The machine that the game is for
-    #[arg(long, ignore_case = true)]
-    machine: MachineName,
+    #[arg(long, ignore_case = true, value_parser = machine_name())]
+    machine: Computer,
 }
 
 impl New {
     pub fn execute(&self) -> Result<()> {
-        petri_compiler::new_project(&self.folder, self.machine.into())
+        petri_compiler::new_project(&self.folder, target(self.machine))
             .map_err(|error| ErrorKind::Input.because(error))?;
         note(format!(
             "Made {}. In it, `cargo run` plays the game and `petri test` checks its frames.",
@@ -62,12 +62,10 @@ impl New {
     }
 }
 
-impl From<MachineName> for Target {
-    fn from(name: MachineName) -> Self {
-        match name {
-            MachineName::St => Self::St,
-            MachineName::C64 => Self::C64,
-        }
+fn target(machine: Computer) -> Target {
+    match machine {
+        Computer::St => Target::St,
+        Computer::C64 => Target::C64,
     }
 }
 
@@ -98,8 +96,8 @@ fn identity(source: &Path) -> Result<PathBuf> {
     source.canonicalize().map_err(|error| Error::cannot_read(source, error))
 }
 
-fn compile(source: &Path, machine: MachineName) -> Result<petri_compiler::Program> {
-    let options = Options::new(machine.into());
+fn compile(source: &Path, machine: Computer) -> Result<petri_compiler::Program> {
+    let options = Options::new(target(machine));
     petri_compiler::build(source, &options).map_err(|error| ErrorKind::Input.because(error))
 }
 
@@ -108,12 +106,12 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 /// The program that a source builds to, with its symbols. However many scenarios run it, it is built once.
-pub fn load(source: &Path, machine: Option<MachineName>) -> Result<Program> {
-    static BUILT: Mutex<BTreeMap<(PathBuf, MachineName), Result<Program>>> = Mutex::new(BTreeMap::new());
+pub fn load(source: &Path, machine: Option<Computer>) -> Result<Program> {
+    static BUILT: Mutex<BTreeMap<(PathBuf, Computer), Result<Program>>> = Mutex::new(BTreeMap::new());
     let (identity, machine) = (identity(source)?, choose_machine(source, machine)?);
     let build = || {
         let built = compile(source, machine)?;
-        Program::parse(source, built.prg, Some(machine.into()))?.with_symbols_of(&built.elf)
+        Program::parse(source, built.prg, Some(machine))?.with_symbols_of(&built.elf)
     };
     BUILT.lock().unwrap_or_else(PoisonError::into_inner).entry((identity, machine)).or_insert_with(build).clone()
 }

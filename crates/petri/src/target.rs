@@ -7,7 +7,7 @@ use petri_c64::{LoadError, Roms};
 use petri_harness::internal::{Computer, Program, Session, read};
 use petri_harness::{Error, ErrorKind, Result};
 
-use crate::options::{Hardware, MachineName};
+use crate::options::{Hardware, machine_name};
 use crate::source;
 
 const MAX_ROM_BYTES: u64 = 64 << 10;
@@ -17,8 +17,8 @@ pub struct ProgramFile {
     /// A GEMDOS program (.prg, .tos, .ttp), a C64 .prg or .crt, an ELF file, a Cargo package or a .rs file
     program: Option<PathBuf>,
     /// The machine, where neither the file's content nor the source's `entry!` tells
-    #[arg(long, ignore_case = true)]
-    machine: Option<MachineName>,
+    #[arg(long, ignore_case = true, value_parser = machine_name())]
+    machine: Option<Computer>,
     /// Symbols from an ELF file, or from a label file as `cl65 -Ln` writes [default: the .lbl file beside PROGRAM]
     #[arg(long, value_name = "FILE")]
     symbols: Option<PathBuf>,
@@ -53,7 +53,7 @@ impl ProgramFile {
     fn load_or(&self, otherwise: impl FnOnce() -> Result<Program>) -> Result<Program> {
         let mut program = match &self.program {
             Some(path) if source::is_source(path) => source::load(path, self.machine)?,
-            Some(path) => Program::read(path, self.machine.map(Computer::from))?,
+            Some(path) => Program::read(path, self.machine)?,
             None => otherwise()?,
         };
         if let Some(path) = &self.symbols {
@@ -66,7 +66,7 @@ impl ProgramFile {
 impl Target {
     pub fn start(&self, hardware: &Hardware, repeatable: bool) -> Result<Session> {
         let program = match (&self.tos, &self.kernal) {
-            (Some(tos), _) if self.file.machine == Some(MachineName::C64) => {
+            (Some(tos), _) if self.file.machine == Some(Computer::C64) => {
                 return Err(Error::in_file(tos, "--tos is for the ST, not the C64"));
             }
             (Some(tos), _) => self.file.load_or(|| Program::tos(tos))?,

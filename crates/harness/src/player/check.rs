@@ -2,18 +2,18 @@
 
 use petri_machine::{Input, Key};
 
-use crate::computer::Computer;
 use crate::script::{Command, Condition, keys};
 use crate::session::{Action, Session};
 use crate::text::quoted;
 use crate::{ErrorKind, Result};
+use petri_machine::Computer;
 
 /// Refuses what this machine and program cannot do, before any time is spent.
 pub fn check(command: &Command, session: &Session) -> Result<()> {
     let (computer, frame) = (session.program().computer(), session.machine().frame());
     let refuse = |cause: String| Err(ErrorKind::Input.because(cause));
     let outside = |what: String| refuse(format!("{what} is outside the {} x {} frame", frame.width, frame.height));
-    let check_key = |key: Key| match computer.has_key(key) {
+    let check_key = |key: Key| match crate::computer::has_key(computer, key) {
         true => Ok(()),
         false => refuse(format!("the {} has no key {}", computer.name(), quoted(&keys::name(key)))),
     };

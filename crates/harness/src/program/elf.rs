@@ -4,7 +4,7 @@ use goblin::elf::{Elf, header, program_header, section_header, sym};
 use petri_machine::{Executable, Segment};
 
 use super::symbols::{Symbol, Symbols};
-use crate::computer::Computer;
+use petri_machine::Computer;
 
 pub const MAGIC: &[u8] = b"\x7fELF";
 /// The number that LLVM's 6502 port uses.

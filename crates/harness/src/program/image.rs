@@ -6,7 +6,7 @@ use petri_machine::Executable;
 
 use super::symbols::Symbols;
 use super::{elf, gemdos_symbols, media};
-use crate::computer::Computer;
+use petri_machine::Computer;
 
 /// Where C64 programs load that BASIC can `RUN`: at its start, or just before.
 const BASIC_ADDRESSES: std::ops::RangeInclusive<u16> = 0x07ff..=0x0801;

@@ -13,9 +13,9 @@ use petri_c64::C64;
 use petri_machine::{Machine, Segment};
 use petri_st::St;
 
-use crate::computer::Computer;
 use crate::{Error, Result, files};
 use image::Image;
+use petri_machine::Computer;
 pub(crate) use symbols::{Symbol, Symbols};
 
 /// The limit for a program, and for a file of symbols.

@@ -8,13 +8,13 @@ mod profile;
 use petri_machine::{Access, Machine, Stats, Stop, Watch};
 use tempfile::TempDir;
 
-use crate::computer::Computer;
 use crate::interrupt::is_interrupted;
 use crate::picture::Picture;
 use crate::program::{Program, Setup};
 use crate::{ErrorKind, Result, describe};
 pub use action::Action;
 pub use audience::Audience;
+use petri_machine::Computer;
 use pointer::Pointer;
 pub use pointer::frames_until_pointer_obeys;
 use profile::Profile;

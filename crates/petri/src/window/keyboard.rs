@@ -5,7 +5,7 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use minifb::Key as HostKey;
-use petri_harness::internal::{Action, Computer};
+use petri_harness::internal::{Action, Computer, has_key};
 use petri_machine::{Input, Joystick, Key};
 
 use super::queue::Queue;
@@ -145,7 +145,7 @@ impl Keyboard {
         let press = std::mem::replace(&mut self.press, Press::None);
         if matches!(press, Press::Spent)
             || matches!(key, Key::Char(typed) if typed.is_control())
-            || !self.computer.has_key(key)
+            || !has_key(self.computer, key)
         {
             return;
         }
@@ -208,7 +208,7 @@ impl Keyboard {
             PageDown => Key::Undo,
             _ => Key::Function([F1, F2, F3, F4, F5, F6, F7, F8].iter().position(|&key| key == host)? as u8 + 1),
         };
-        self.computer.has_key(key).then_some(key)
+        has_key(self.computer, key).then_some(key)
     }
 }
 
