@@ -4,13 +4,17 @@ mod computer;
 mod debug;
 mod frame;
 mod input;
+mod picture;
+pub mod storage;
 
+use std::borrow::Cow;
 use std::ops::{Add, Sub};
 
 pub use computer::Computer;
 pub use debug::{Access, Beam, Disassembly, Inspect, Register, Watch};
 pub use frame::{Frame, Palette};
 pub use input::{Button, Input, Joystick, Key};
+pub use picture::{Picture, PointerArea};
 
 /// An emulated computer with a program in it. Methods that later releases add will have defaults.
 pub trait Machine: Inspect + Send {
@@ -20,7 +24,7 @@ pub trait Machine: Inspect + Send {
     /// Runs one instruction or one interrupt entry. [`Stats::frames`] tells when that completes a frame.
     fn step(&mut self) -> Result<(), Stop>;
 
-    /// The last complete frame.
+    /// The last complete frame. One with more than 256 colours is whole only in [`Machine::picture`].
     fn frame(&self) -> &Frame;
 
     /// The colours that [`Frame`] indices stand for.
@@ -40,6 +44,37 @@ pub trait Machine: Inspect + Send {
 
     /// The true video rate, in frames a second.
     fn frame_rate(&self) -> f64;
+
+    /// The last complete frame, in all its colours.
+    fn picture(&self) -> Cow<'_, Picture> {
+        Cow::Owned(Picture::of_frame(self.frame(), self.palette()))
+    }
+
+    /// Why the picture is not what the program means to show, if that is known. Such a picture is never blessed.
+    fn garbled(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Where the mouse pointer moves, on a machine that has one.
+    fn pointer_area(&self) -> Option<PointerArea> {
+        None
+    }
+
+    /// A copy that gives the same frames and counts for the same input. What it asks of its
+    /// [storage](storage::Link) is answered as before.
+    fn snapshot(&self) -> Option<Box<dyn Machine>> {
+        None
+    }
+
+    /// About how many bytes a snapshot takes.
+    fn snapshot_bytes(&self) -> usize {
+        0
+    }
+
+    /// The name of a file that the guest has looked for in vain since the last call.
+    fn take_missing_file(&mut self) -> Option<String> {
+        None
+    }
 }
 
 /// Why a machine cannot go on.

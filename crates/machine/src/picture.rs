@@ -1,0 +1,95 @@
+//! Pictures with more colours than a byte can number.
+
+use std::hash::{Hash, Hasher};
+
+use crate::{Frame, Palette};
+
+/// One video frame with its palette, which may have up to 65,536 colours. Every machine gives one.
+#[derive(Clone, Debug, Eq)]
+pub struct Picture {
+    width: usize,
+    /// How many rows of the picture each scan line fills.
+    line_height: usize,
+    palette: Palette,
+    lines: Vec<u16>,
+}
+
+impl Picture {
+    /// A picture filled with colour 0, in which each scan line is `line_height` rows high.
+    pub fn new(width: usize, lines: usize, line_height: usize, palette: Palette) -> Self {
+        Self { width, line_height, palette, lines: vec![0; width * lines] }
+    }
+
+    /// A frame in a palette.
+    pub fn of_frame(frame: &Frame, palette: Palette) -> Self {
+        let lines = frame.pixels.iter().map(|&index| index.into()).collect();
+        Self { width: frame.width, line_height: 1, palette, lines }
+    }
+
+    /// Pixels in a row.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Rows.
+    pub fn height(&self) -> usize {
+        self.lines.len() / self.width * self.line_height
+    }
+
+    /// The colours that its indices stand for.
+    pub fn palette(&self) -> Palette {
+        self.palette
+    }
+
+    /// The colour indices of a row inside the picture.
+    pub fn row(&self, y: usize) -> &[u16] {
+        &self.lines[y / self.line_height * self.width..][..self.width]
+    }
+
+    /// All rows, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[u16]> {
+        (0..self.height()).map(|y| self.row(y))
+    }
+
+    /// The colour at a place inside the picture, as `0xRRGGBB`.
+    pub fn colour(&self, x: usize, y: usize) -> u32 {
+        self.palette[usize::from(self.row(y)[x])]
+    }
+
+    /// A scan line, to draw on with indices of the palette.
+    pub fn line_mut(&mut self, line: usize) -> &mut [u16] {
+        &mut self.lines[line * self.width..][..self.width]
+    }
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.line_height, &self.lines, self.palette)
+            == (other.width, other.line_height, &other.lines, other.palette)
+    }
+}
+
+impl Hash for Picture {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.lines.hash(state);
+    }
+}
+
+/// The part of a picture in which a guest's mouse pointer moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PointerArea {
+    /// Its top left corner in the picture.
+    pub corner: (i32, i32),
+    /// Its size in the guest's own pixels.
+    pub size: (i32, i32),
+    /// The size of one of those in the picture.
+    pub pixel: (i32, i32),
+}
+
+impl PointerArea {
+    /// The guest's pixel at a place in the picture, or the nearest.
+    pub fn pixel_at(self, x: i32, y: i32) -> (i32, i32) {
+        let Self { corner, size, pixel } = self;
+        (((x - corner.0) / pixel.0).clamp(0, size.0 - 1), ((y - corner.1) / pixel.1).clamp(0, size.1 - 1))
+    }
+}

@@ -1,0 +1,197 @@
+//! A machine's way to its storage, which logs every answer.
+//!
+//! The log is a tree. Each clone of a link stands at a node, and each edge is a question with its answer. A clone that
+//! asks what has been asked from its node before, at the same cycle, follows that edge and leaves the storage alone. Any
+//! other question is put to the storage and grows a new edge. Edges point only forwards, so the log begins at the oldest
+//! snapshot that is still alive, and a machine without snapshots keeps none.
+
+use std::any::Any;
+use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Entry, Path, Refusal, Result, Storage};
+
+/// The storage is full once a run has written this many bytes: more than the largest hard disk of the time held.
+pub const WRITE_LIMIT: u32 = 64 << 20;
+/// A run can make this many files and folders. No program of the time comes near it, and a host soon removes them.
+pub const CREATE_LIMIT: u32 = 4096;
+
+/// A [`Storage`] as part of a machine that can be cloned. It also holds a run to the limits above.
+#[derive(Clone)]
+pub struct Link {
+    storage: Arc<Mutex<dyn Storage>>,
+    place: Arc<Node>,
+    now: u64,
+    written: u32,
+    created: u32,
+}
+
+#[derive(Default)]
+struct Node(Mutex<Vec<Edge>>);
+
+struct Edge {
+    /// A hash, so that what is written is not kept.
+    question: u64,
+    answer: Box<dyn Any + Send>,
+    next: Arc<Node>,
+}
+
+fn locked<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A long log must not be freed by recursion.
+impl Drop for Node {
+    fn drop(&mut self) {
+        let mut edges = std::mem::take(&mut *locked(&self.0));
+        while let Some(edge) = edges.pop() {
+            if let Some(node) = Arc::into_inner(edge.next) {
+                edges.append(&mut locked(&node.0));
+            }
+        }
+    }
+}
+
+impl Link {
+    /// A link with an empty log.
+    pub fn new(storage: impl Storage + 'static) -> Self {
+        Self { storage: Arc::new(Mutex::new(storage)), place: Arc::default(), now: 0, written: 0, created: 0 }
+    }
+
+    /// A link to the same storage with an empty log, for a machine that has just been switched on.
+    pub fn afresh(&self) -> Self {
+        Self { storage: self.storage.clone(), place: Arc::default(), now: 0, written: 0, created: 0 }
+    }
+
+    /// The storage, for calls that the machine makes at a cycle.
+    pub fn at(&mut self, cycle: u64) -> &mut Self {
+        self.now = cycle;
+        self
+    }
+
+    /// How many more bytes this run may write.
+    pub fn room(&self) -> u32 {
+        WRITE_LIMIT - self.written
+    }
+
+    fn ask<T: Clone + Send + 'static>(&mut self, question: impl Hash, call: impl FnOnce(&mut dyn Storage) -> T) -> T {
+        let question = BuildHasherDefault::<DefaultHasher>::default().hash_one((self.now, question));
+        let place = self.place.clone();
+        let mut edges = locked(&place.0);
+        let logged = edges.iter().filter(|edge| edge.question == question);
+        let logged =
+            logged.filter_map(|edge| Some((edge.answer.downcast_ref::<T>()?.clone(), edge.next.clone()))).next();
+        let (answer, next) = logged.unwrap_or_else(|| {
+            let (answer, next) = (call(&mut *locked(&self.storage)), Arc::<Node>::default());
+            edges.push(Edge { question, answer: Box::new(answer.clone()), next: next.clone() });
+            (answer, next)
+        });
+        self.place = next;
+        answer
+    }
+
+    fn count_new_entry(&mut self) -> Result<()> {
+        self.created = self.created.saturating_add(1);
+        if self.created > CREATE_LIMIT { Err(Refusal::Denied) } else { Ok(()) }
+    }
+}
+
+impl Storage for Link {
+    fn list(&mut self, folder: Path) -> Result<Vec<String>> {
+        self.ask(("list", folder), |storage| storage.list(folder))
+    }
+
+    fn describe(&mut self, path: Path) -> Result<Entry> {
+        self.ask(("describe", path), |storage| storage.describe(path))
+    }
+
+    fn read(&mut self, file: Path, offset: u32, count: u32) -> Result<Vec<u8>> {
+        self.ask(("read", file, offset, count), |storage| storage.read(file, offset, count))
+    }
+
+    fn claim(&mut self, file: Path, afresh: bool) -> Result<u32> {
+        if afresh && self.describe(file).is_err() {
+            self.count_new_entry()?;
+        }
+        self.ask(("claim", file, afresh), |storage| storage.claim(file, afresh))
+    }
+
+    fn write(&mut self, file: Path, length: u32, offset: u32, bytes: &[u8]) -> Result<u32> {
+        let bytes = &bytes[..bytes.len().min(self.room() as usize)];
+        let count = self.ask(("write", file, offset, bytes), |storage| storage.write(file, length, offset, bytes))?;
+        self.written += count;
+        Ok(count)
+    }
+
+    fn release(&mut self, file: Path) {
+        self.ask(("release", file), |storage| storage.release(file));
+    }
+
+    fn make_folder(&mut self, folder: Path) -> Result<()> {
+        self.count_new_entry()?;
+        self.ask(("make folder", folder), |storage| storage.make_folder(folder))
+    }
+
+    fn remove(&mut self, path: Path) -> Result<()> {
+        self.ask(("remove", path), |storage| storage.remove(path))
+    }
+
+    fn rename(&mut self, old: Path, new: Path) -> Result<()> {
+        self.ask(("rename", old, new), |storage| storage.rename(old, new))
+    }
+
+    fn set_read_only(&mut self, file: Path, read_only: bool) -> Result<()> {
+        self.ask(("protect", file, read_only), |storage| storage.set_read_only(file, read_only))
+    }
+
+    fn set_modified(&mut self, file: Path, modified: i64) -> Result<()> {
+        self.ask(("date", file, modified), |storage| storage.set_modified(file, modified))
+    }
+}
+
+impl fmt::Debug for Link {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Link").field("written", &self.written).field("created", &self.created).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Memory;
+    use super::*;
+
+    fn append(link: &mut Link, cycle: u64, bytes: &[u8]) -> Vec<u8> {
+        let (link, file) = (link.at(cycle), ["LOG".to_owned()]);
+        let length = link.claim(&file, false).or_else(|_| link.claim(&file, true)).unwrap();
+        link.write(&file, length, length, bytes).unwrap();
+        link.read(&file, 0, 100).unwrap()
+    }
+
+    #[test]
+    fn a_clone_that_asks_the_same_is_told_the_same_and_writes_nothing() {
+        let mut link = Link::new(Memory::default());
+        let mut snapshot = link.clone();
+        assert_eq!([append(&mut link, 1, b"a"), append(&mut link, 2, b"b")], [&b"a"[..], b"ab"]);
+        assert_eq!(append(&mut snapshot, 1, b"a"), b"a");
+        assert_eq!(append(&mut link.afresh(), 1, b""), b"ab");
+    }
+
+    #[test]
+    fn a_clone_that_goes_another_way_in_mid_file_leaves_nothing_of_the_old_future_in_it() {
+        let mut link = Link::new(Memory::default());
+        let mut snapshot = link.clone();
+        append(&mut link, 1, b"a long text");
+        assert_eq!(append(&mut snapshot, 1, b"short"), b"short");
+    }
+
+    #[test]
+    fn a_long_log_is_freed_without_recursion() {
+        let mut link = Link::new(Memory::default());
+        let snapshot = link.clone();
+        (0..200_000).for_each(|_| link.release(&[]));
+        let end = Arc::downgrade(&link.place);
+        drop((link, snapshot));
+        assert!(end.upgrade().is_none());
+    }
+}

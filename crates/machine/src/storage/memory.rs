@@ -1,0 +1,110 @@
+//! Storage that lasts as long as the run: what a headless run gets, so that it repeats.
+
+use std::collections::BTreeMap;
+
+use super::{ENTRY_LIMIT, Entry, Path, Refusal, Result, Storage, is_plain};
+
+/// Noon on 1 January 1989, when a run that repeats starts.
+const MODIFIED: i64 = 599_659_200;
+
+/// Files in memory. At first there are none.
+#[derive(Clone, Debug, Default)]
+pub struct Memory(BTreeMap<Vec<String>, (Entry, Vec<u8>)>);
+
+impl Memory {
+    fn children(&self, folder: Path) -> impl Iterator<Item = &Vec<String>> {
+        let below = self.0.range(folder.to_vec()..).map(|(path, _)| path).take_while(|path| path.starts_with(folder));
+        below.filter(|path| path.len() == folder.len() + 1)
+    }
+
+    fn file(&mut self, path: Path) -> Result<&mut (Entry, Vec<u8>)> {
+        let found = self.0.get_mut(path).ok_or(Refusal::NotFound)?;
+        if found.0.is_folder { Err(Refusal::Denied) } else { Ok(found) }
+    }
+
+    fn check_free(&mut self, path: Path) -> Result<()> {
+        let (name, folder) = path.split_last().ok_or(Refusal::Denied)?;
+        let is_free = self.describe(folder)?.is_folder && is_plain(name) && !self.0.contains_key(path);
+        if is_free { Ok(()) } else { Err(Refusal::Denied) }
+    }
+
+    fn add(&mut self, path: Path, is_folder: bool) -> Result<()> {
+        self.check_free(path)?;
+        self.0.insert(path.to_vec(), (Entry { is_folder, modified: MODIFIED, ..Entry::default() }, Vec::new()));
+        Ok(())
+    }
+
+    fn writable(&mut self, path: Path, create: bool) -> Result<&mut Vec<u8>> {
+        if create && !self.0.contains_key(path) {
+            self.add(path, false)?;
+        }
+        let (entry, bytes) = self.file(path)?;
+        if entry.read_only { Err(Refusal::Denied) } else { Ok(bytes) }
+    }
+}
+
+impl Storage for Memory {
+    fn list(&mut self, folder: Path) -> Result<Vec<String>> {
+        self.describe(folder)?;
+        Ok(self.children(folder).filter_map(|path| path.last().cloned()).take(ENTRY_LIMIT).collect())
+    }
+
+    fn describe(&mut self, path: Path) -> Result<Entry> {
+        let root = path.is_empty().then_some(Entry { is_folder: true, modified: MODIFIED, ..Entry::default() });
+        let entry = self.0.get(path).map(|(entry, bytes)| Entry { length: bytes.len() as u32, ..*entry });
+        entry.or(root).ok_or(Refusal::NotFound)
+    }
+
+    fn read(&mut self, file: Path, offset: u32, count: u32) -> Result<Vec<u8>> {
+        let rest = self.file(file)?.1.get(offset as usize..).unwrap_or_default();
+        Ok(rest[..rest.len().min(count as usize)].to_vec())
+    }
+
+    fn claim(&mut self, file: Path, afresh: bool) -> Result<u32> {
+        let bytes = self.writable(file, afresh)?;
+        if afresh {
+            bytes.clear();
+        }
+        Ok(bytes.len() as u32)
+    }
+
+    fn write(&mut self, file: Path, length: u32, offset: u32, bytes: &[u8]) -> Result<u32> {
+        if !self.0.contains_key(file) {
+            self.add(file, false)?;
+        }
+        let (contents, end) = (&mut self.file(file)?.1, offset as usize + bytes.len());
+        contents.resize(end.max(length as usize), 0);
+        contents[offset as usize..end].copy_from_slice(bytes);
+        Ok(bytes.len() as u32)
+    }
+
+    fn make_folder(&mut self, folder: Path) -> Result<()> {
+        self.add(folder, true)
+    }
+
+    fn remove(&mut self, path: Path) -> Result<()> {
+        if self.describe(path)?.read_only || self.children(path).next().is_some() {
+            return Err(Refusal::Denied);
+        }
+        self.0.remove(path).map(drop).ok_or(Refusal::Denied)
+    }
+
+    fn rename(&mut self, old: Path, new: Path) -> Result<()> {
+        self.describe(old)?;
+        self.check_free(new)?;
+        if new.starts_with(old) {
+            return Err(Refusal::Denied);
+        }
+        let moved: Vec<_> = self.0.extract_if(.., |path, _| path.starts_with(old)).collect();
+        self.0.extend(moved.into_iter().map(|(path, file)| ([new, &path[old.len()..]].concat(), file)));
+        Ok(())
+    }
+
+    fn set_read_only(&mut self, file: Path, read_only: bool) -> Result<()> {
+        self.file(file).map(|(entry, _)| entry.read_only = read_only)
+    }
+
+    fn set_modified(&mut self, file: Path, modified: i64) -> Result<()> {
+        self.file(file).map(|(entry, _)| entry.modified = modified)
+    }
+}
