@@ -1,0 +1,80 @@
+//! `.t64` files: a directory of programs, each with where it loads.
+
+use crate::{Error, File, FileKind, FileName, little_endian};
+
+const HEADER: usize = 0x40;
+const SLOT_COUNT: std::ops::Range<usize> = 0x22..0x24;
+const NAME: std::ops::Range<usize> = 0x28..0x38;
+const SLOT: usize = 0x20;
+/// Far more than any tape has, and few enough that a file cannot unpack to much.
+const MAX_FILES: usize = 1000;
+
+/// The programs on a tape.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tape {
+    pub name: FileName,
+    pub files: Vec<File>,
+}
+
+struct Slot {
+    name: FileName,
+    address: usize,
+    claimed_length: usize,
+    offset: usize,
+}
+
+fn name(bytes: &[u8]) -> FileName {
+    let length = bytes.iter().rposition(|byte| !matches!(byte, 0x00 | 0x20 | 0xa0)).map_or(0, |last| last + 1);
+    FileName::new(&bytes[..length])
+}
+
+impl Tape {
+    /// Whether a file starts as one. Programs that write them word the rest of the signature as they like.
+    pub fn is_in(file: &[u8]) -> bool {
+        let signature = file[..file.len().min(0x20)].to_ascii_lowercase();
+        signature.starts_with(b"c64") && signature[3..].trim_ascii_start().starts_with(b"tape")
+            || signature.starts_with(b"c64s tape")
+    }
+
+    /// Reads a tape. Many have wrong counts and end addresses, so a file ends where the next one starts, if not before.
+    pub fn parse(file: &[u8]) -> Result<Self, Error> {
+        let damaged = |cause, offset| Error::Damaged { format: "tape", cause, offset };
+        let header = file.get(..HEADER + SLOT).ok_or(damaged("the header is cut short", file.len()))?;
+        let mut slots: Vec<Slot> = Vec::new();
+        for at in (HEADER..).step_by(SLOT).take(little_endian(&header[SLOT_COUNT]).clamp(1, MAX_FILES)) {
+            if slots.iter().any(|slot| slot.offset <= at) {
+                break;
+            }
+            let slot = file.get(at..at + SLOT).ok_or(damaged("the directory is cut short", at))?;
+            let [address, end, offset] = [2..4, 4..6, 8..12].map(|field| little_endian(&slot[field]));
+            match slot[0] {
+                0 => {}
+                _ if offset >= file.len() => return Err(damaged("a file lies past the end, so it is cut short", at)),
+                _ => {
+                    let claimed_length = if end > address { end } else { 0x1_0000 } - address;
+                    slots.push(Slot { name: name(&slot[0x10..]), address, claimed_length, offset });
+                }
+            }
+        }
+        let read = |slot: &Slot| {
+            let next = slots.iter().map(|other| other.offset).filter(|&offset| offset > slot.offset).min();
+            let stored = &file[slot.offset..next.unwrap_or(file.len())];
+            let bytes = [&(slot.address as u16).to_le_bytes(), &stored[..stored.len().min(slot.length())]].concat();
+            File { name: slot.name.clone(), kind: FileKind::Program, bytes: bytes.into() }
+        };
+        Ok(Self { name: name(&header[NAME]), files: slots.iter().map(read).collect() })
+    }
+}
+
+impl Slot {
+    /// An early converter gave every file this end address.
+    const FALSE_END: usize = 0xc3c6;
+
+    fn length(&self) -> usize {
+        if self.address + self.claimed_length == Self::FALSE_END {
+            0x1_0000 - self.address
+        } else {
+            self.claimed_length
+        }
+    }
+}
