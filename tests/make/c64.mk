@@ -12,7 +12,8 @@ conformance-full: conformance-full-c64
 bench: bench-machines
 
 conformance-c64:
-	PETRI_VECTORS="$(abspath $(PETRI_VECTORS))" $(C64_CONFORMANCE) vectors peers
+	PETRI_VECTORS="$(abspath $(PETRI_VECTORS))" cargo test -p petri-cpu6502 --test conformance -- --nocapture
+	$(C64_CONFORMANCE) peers
 
 conformance-full-c64:
 	PETRI_RANDOM_PROGRAMS=10000 cargo test -p petri-c64 --test it random

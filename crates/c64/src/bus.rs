@@ -6,7 +6,6 @@
 use petri_machine::{Access, Watch};
 
 use crate::cia::{self, Cia, CiaBatch};
-use crate::cpu;
 use crate::interrupt::NEVER;
 use crate::keyboard::Keyboard;
 use crate::memory::Memory;
@@ -36,6 +35,7 @@ enum Device {
     Nothing,
 }
 
+#[derive(Clone)]
 pub struct Bus {
     /// The number of the next cycle.
     pub clock: u64,
@@ -65,7 +65,7 @@ pub struct Bus {
     pub watch_hit: Option<Access>,
 }
 
-impl cpu::Bus for Bus {
+impl petri_cpu6502::Bus for Bus {
     #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
         if self.clock < self.deadline

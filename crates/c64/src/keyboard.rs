@@ -21,7 +21,7 @@ const CONTROL: Place = 58;
 const COMMODORE: Place = 61;
 const RUN_STOP: Place = 63;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Keyboard {
     held: Vec<Key>,
     /// A byte for each bit of port A, with the bits of port B that closed keys join it to.

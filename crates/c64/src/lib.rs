@@ -14,7 +14,6 @@
 mod bus;
 mod cartridge;
 mod cia;
-mod cpu;
 mod error;
 mod interrupt;
 mod keyboard;
@@ -31,11 +30,11 @@ mod system;
 mod vic;
 
 pub use cia::CiaBatch;
-pub use cpu::disassemble;
 pub use error::LoadError;
 pub use keyboard::has_key;
 pub use machine::C64;
 pub use palette::{COLODORE, PEPTO};
+pub use petri_cpu6502::disassemble;
 pub use program::Program;
 pub use roms::Roms;
 pub use standard::Standard;

@@ -14,14 +14,15 @@ const CARTRIDGE_HIGH: u32 = 0x1_6000;
 const CHARACTERS: u32 = 0x1_8000;
 const SIZE: usize = 0x2_0000;
 
-/// In place of a start: blocks that are not memory.
-const IO: u32 = u32::MAX;
-const OPEN: u32 = u32::MAX - 1;
+/// In place of a start: blocks that are not memory, and so lie past the array.
+const IO: u32 = SIZE as u32;
+const OPEN: u32 = IO + BLOCK;
 
 /// The PLA maps in blocks of 4 KB.
 const BLOCK: u32 = 0x1000;
 const COLOUR_RAM_SIZE: usize = 0x400;
 
+#[derive(Clone)]
 pub struct Memory {
     bytes: Box<[u8; SIZE]>,
     colours: [u8; COLOUR_RAM_SIZE],
@@ -33,6 +34,8 @@ pub struct Memory {
 }
 
 impl Memory {
+    pub const BYTES: usize = SIZE;
+
     pub fn new(roms: &Roms, cartridge: Option<&Cartridge>) -> Self {
         let mut bytes = Box::new([0; SIZE]);
         for (address, byte) in bytes[..BASIC as usize].iter_mut().enumerate() {

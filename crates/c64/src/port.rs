@@ -11,7 +11,7 @@ const FLOATING: u8 = !(PULLED_UP | CASSETTE_MOTOR);
 /// How long an undriven bit holds its charge, in cycles.
 const CHARGE_LIFE: u64 = 350_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Port {
     direction: u8,
     data: u8,

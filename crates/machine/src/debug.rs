@@ -27,6 +27,16 @@ pub trait Inspect {
         None
     }
 
+    /// The codes on the text screen, if the program has its own characters, so that it may mean anything by them.
+    fn screen_codes(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// The disk drive, where that is a computer of its own.
+    fn drive(&self) -> Option<&dyn Inspect> {
+        None
+    }
+
     /// Each chip's name, with its state in a few lines of text.
     fn chips(&self) -> Vec<(&'static str, String)>;
 

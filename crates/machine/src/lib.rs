@@ -5,6 +5,7 @@ mod debug;
 mod frame;
 mod input;
 mod picture;
+mod sound;
 pub mod storage;
 
 use std::borrow::Cow;
@@ -15,6 +16,7 @@ pub use debug::{Access, Beam, Disassembly, Inspect, Register, Watch};
 pub use frame::{Frame, Palette};
 pub use input::{Button, Input, Joystick, Key};
 pub use picture::{Picture, PointerArea};
+pub use sound::{Resampler, SAMPLE_RATE};
 
 /// An emulated computer with a program in it. Methods that later releases add will have defaults.
 pub trait Machine: Inspect + Send {
@@ -73,6 +75,35 @@ pub trait Machine: Inspect + Send {
 
     /// The name of a file that the guest has looked for in vain since the last call.
     fn take_missing_file(&mut self) -> Option<String> {
+        None
+    }
+
+    /// Starts or stops making sound. A machine that nobody listens to makes none, and runs the same in every other way.
+    fn listen(&mut self, _listening: bool) {}
+
+    /// The sound from the last call, or from when listening began, up to now: mono, at [`SAMPLE_RATE`].
+    fn take_samples(&mut self) -> Vec<i16> {
+        Vec::new()
+    }
+
+    /// An error that the system software has shown since the last call, and after which the machine runs on, such as
+    /// BASIC's `?SYNTAX  ERROR IN 10`.
+    fn take_complaint(&mut self) -> Option<String> {
+        None
+    }
+
+    /// Takes the disk out of the drive, and puts in the one that an image file holds. An error says why it cannot.
+    fn change_disk(&mut self, _image: Option<&[u8]>) -> Result<(), String> {
+        Err("this machine has no disk drive".to_owned())
+    }
+
+    /// The disk in the drive as an image file, if the guest has written on it.
+    fn written_disk(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// The cartridge as a file, if the guest has written to its flash or EEPROM.
+    fn written_cartridge(&self) -> Option<Vec<u8>> {
         None
     }
 }

@@ -27,8 +27,8 @@ impl Inspect for C64 {
     }
 
     fn recent_instructions(&self) -> Vec<u32> {
-        let steps = self.steps.saturating_sub(HISTORY)..self.steps;
-        steps.map(|step| self.history[step % HISTORY].into()).collect()
+        let steps = self.steps.saturating_sub(HISTORY as u64)..self.steps;
+        steps.map(|step| self.history[step as usize % HISTORY].into()).collect()
     }
 
     fn beam(&self) -> Beam {
@@ -37,6 +37,11 @@ impl Inspect for C64 {
 
     fn screen_text(&self) -> Option<String> {
         Some(self.text())
+    }
+
+    fn screen_codes(&self) -> Option<Vec<u8>> {
+        let (vic, memory) = (&self.bus.vic, &self.bus.memory);
+        (!vic.shows_character_rom(memory)).then(|| vic.screen_codes(memory).collect())
     }
 
     fn chips(&self) -> Vec<(&'static str, String)> {

@@ -1,9 +1,9 @@
 //! Boots the machine, and puts a program in it as loading from disk and `RUN` would.
 
+use petri_cpu6502::{Flags, Next};
 use petri_machine::{Machine, Segment};
 
 use super::C64;
-use crate::cpu::{Flags, Next};
 use crate::error::LoadError;
 use crate::program::Start;
 use crate::system::*;

@@ -4,10 +4,10 @@ mod inspect;
 mod loader;
 mod stop;
 
+use petri_cpu6502::{Cpu, Next};
 use petri_machine::{Frame, Input, Key, Machine, Palette, Stats, Stop};
 
 use crate::bus::Bus;
-use crate::cpu::{Cpu, Next};
 use crate::memory::Memory;
 use crate::program::Kind;
 use crate::{COLODORE, LoadError, Options, Program, Standard, petscii, system};
@@ -16,7 +16,8 @@ use crate::{COLODORE, LoadError, Options, Program, Standard, petscii, system};
 const HISTORY: usize = 16;
 const TEXT_COLUMNS: usize = 40;
 
-/// The computer. After a [`Stop::Exit`] it can be run on, as a real one would go on.
+/// The computer. After a [`Stop::Exit`] it can be run on, as a real one would go on. A clone is a snapshot.
+#[derive(Clone)]
 pub struct C64 {
     cpu: Cpu,
     bus: Bus,
@@ -27,7 +28,7 @@ pub struct C64 {
     /// The counts at the program's start.
     origin: Stats,
     history: [u16; HISTORY],
-    steps: usize,
+    steps: u64,
 }
 
 impl C64 {
@@ -36,7 +37,7 @@ impl C64 {
         let kind = program.map(|program| &program.0);
         let cartridge = if let Some(Kind::Cartridge(cartridge)) = kind { Some(cartridge) } else { None };
         let mut c64 = Self {
-            cpu: Cpu::new(),
+            cpu: Cpu::default(),
             bus: Bus::new(options.standard, options.cia, Memory::new(&options.roms, cartridge)),
             standard: options.standard,
             own_firmware: options.roms.kernal_is_ours(),
@@ -66,7 +67,7 @@ impl C64 {
     #[inline(always)]
     fn run_step(&mut self) -> Result<(), Stop> {
         if self.cpu.next == Next::Instruction {
-            self.history[self.steps % HISTORY] = self.cpu.pc;
+            self.history[self.steps as usize % HISTORY] = self.cpu.pc;
             self.steps += 1;
             if self.cpu.pc == system::CHROUT {
                 self.echo();
@@ -139,5 +140,13 @@ impl Machine for C64 {
 
     fn frame_rate(&self) -> f64 {
         self.standard.clock_hz() as f64 / self.standard.cycles_per_frame() as f64
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Machine>> {
+        Some(Box::new(self.clone()))
+    }
+
+    fn snapshot_bytes(&self) -> usize {
+        size_of::<Self>() + Memory::BYTES + 2 * self.frame().pixels.len()
     }
 }

@@ -1,9 +1,9 @@
 //! How a guest ends: by exiting, by returning, or by crashing.
 
+use petri_cpu6502::{Flags, Next};
 use petri_machine::{Crash, Stop};
 
 use super::C64;
-use crate::cpu::{Flags, Next};
 use crate::system;
 
 const BRK: u8 = 0x00;

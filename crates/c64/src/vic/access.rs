@@ -31,7 +31,7 @@ const MATRIX_BYTES: u16 = 1000;
 /// Where the chip sees the second half of the character ROM.
 const LOWER_CASE_BASE: u16 = 0x1800;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LightPen {
     low: bool,
     /// It latches once in a frame.
@@ -159,6 +159,10 @@ impl Vic {
     /// The bytes of the video matrix.
     pub fn screen_codes(&self, memory: &Memory) -> impl Iterator<Item = u8> {
         (0..MATRIX_BYTES).map(|offset| memory.video(self.registers.matrix_base() + offset))
+    }
+
+    pub fn shows_character_rom(&self, memory: &Memory) -> bool {
+        memory.video_sees_characters(self.registers.character_base())
     }
 
     /// Whether the characters come from the second half of their ROM.

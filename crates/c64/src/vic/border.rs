@@ -12,6 +12,7 @@ const BOTTOM_24: u16 = 247;
 const SIDES_40: (u8, u8) = (17, 57);
 const SIDES_38: (u8, u8) = (18, 56);
 
+#[derive(Clone)]
 pub struct Border {
     /// Covers everything with the border colour.
     main: bool,

@@ -3,6 +3,7 @@
 /// The longer line, and room for an eight-dot store at its end.
 const DOTS: usize = 528;
 
+#[derive(Clone)]
 pub struct Canvas {
     pub colours: [u8; DOTS],
     /// $FF where the graphics are in the foreground.

@@ -40,6 +40,7 @@ impl Cell {
     }
 }
 
+#[derive(Clone)]
 pub struct Graphics {
     pub cells: [Cell; COLUMNS],
     /// The extended colour and bitmap bits.

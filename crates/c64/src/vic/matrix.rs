@@ -11,6 +11,7 @@ const EXTENDED_COLOUR_ADDRESSES: u16 = 0x39ff;
 const LATE_START_ADDRESS: u16 = 0x38ff;
 const COUNTER_MASK: u16 = 0x3ff;
 
+#[derive(Clone)]
 pub struct Matrix {
     /// VC: the place in the video matrix.
     counter: u16,

@@ -52,6 +52,7 @@ const SPRITES_SHOWN_DELAY: u16 = 12;
 /// What the chip reads when it has nothing to fetch.
 const IDLE_ADDRESS: u16 = 0x3fff;
 
+#[derive(Clone)]
 pub struct Vic {
     standard: Standard,
     registers: Registers,

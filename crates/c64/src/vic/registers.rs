@@ -47,6 +47,7 @@ pub const SPRITE_SPRITE_INTERRUPT: u8 = 0x04;
 pub const LIGHT_PEN_INTERRUPT: u8 = 0x08;
 
 /// The values last written.
+#[derive(Clone)]
 pub struct Registers([u8; 64]);
 
 impl Registers {

@@ -41,6 +41,7 @@ pub enum Change {
     ClearGraphicsCollisions,
 }
 
+#[derive(Clone)]
 pub struct Sequencer {
     standard: Standard,
     line: u16,

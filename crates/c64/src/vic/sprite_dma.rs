@@ -26,6 +26,7 @@ enum Slot {
     Second(u8),
 }
 
+#[derive(Clone)]
 pub struct SpriteDma {
     first_cycle: u8,
     slots: [Slot; CYCLES],

@@ -14,7 +14,7 @@ const LOADED_AFTER: usize = 9;
 const READY_AFTER: usize = 12;
 
 /// The two collision registers.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Collisions {
     pub between_sprites: u8,
     pub with_graphics: u8,

@@ -1,12 +1,7 @@
 //! The C64 against test data and programs that others wrote. A suite fails when its data is missing.
 
-// The vectors drive the CPU on a bare bus, which the crate's interface rightly does not offer.
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/cpu/mod.rs"]
-mod cpu;
 mod peers;
 mod public_programs;
-mod vectors;
 
 use std::path::{Path, PathBuf};
 

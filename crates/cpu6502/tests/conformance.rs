@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use petri_cpu6502::{Bus, Cpu, Flags};
 use serde_json::Value;
-
-use crate::cpu::{Bus, Cpu, Flags};
 
 const CASES: usize = 48_550;
 /// The vectors take ANE's chip-dependent constant as $EE. C64 programs need $EF, which differs in this bit of A.
@@ -50,7 +49,7 @@ fn number(value: &Value) -> u16 {
 }
 
 fn load(state: &Value) -> (Cpu, RecordingBus) {
-    let mut cpu = Cpu::new();
+    let mut cpu = Cpu::default();
     [cpu.a, cpu.x, cpu.y, cpu.s] = ["a", "x", "y", "s"].map(|name| number(&state[name]) as u8);
     cpu.pc = number(&state["pc"]);
     cpu.flags = Flags::from_byte(number(&state["p"]) as u8);
@@ -79,7 +78,7 @@ fn check(case: &Value) {
 }
 
 fn check_file(path: &Path) -> usize {
-    let json = std::io::read_to_string(flate2::read::GzDecoder::new(&crate::read(path)[..])).unwrap();
+    let json = std::io::read_to_string(flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap())).unwrap();
     let cases: Vec<Value> = serde_json::from_str(&json).unwrap();
     cases.iter().for_each(check);
     cases.len()
@@ -87,7 +86,8 @@ fn check_file(path: &Path) -> usize {
 
 #[test]
 fn every_vector_matches_in_every_bus_cycle() {
-    let folder = crate::required_path("PETRI_VECTORS", "the folder of CPU vectors").join("6502");
+    let folder =
+        Path::new(&std::env::var_os("PETRI_VECTORS").expect("PETRI_VECTORS, the folder of CPU vectors")).join("6502");
     let files = std::fs::read_dir(&folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
     let cases: usize = files.map(|file| check_file(&file.unwrap().path())).sum();
     println!("6502 vectors: {cases} of {CASES} match");

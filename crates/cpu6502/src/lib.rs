@@ -1,7 +1,9 @@
-//! The 6510's core. Every cycle is one `read` or `write` on the [`Bus`], dummy accesses included.
+//! The NMOS 6502, which is also the core of the 6510. Every cycle is one `read` or `write` on the [`Bus`], dummy accesses included.
 //!
 //! The real chip samples its interrupt lines in every cycle, and decides in an instruction's last cycle by the sample
 //! of the cycle before. Here the CPU asks afterwards how the lines stood then, so most cycles cost nothing for it.
+//!
+//! This interface serves Petri's own crates, and may change in any release.
 
 mod alu;
 mod disassemble;
@@ -53,6 +55,7 @@ impl Flags {
     pub const BREAK: u8 = 0x10;
     const ALWAYS_SET: u8 = 0x20;
 
+    #[inline]
     pub fn from_byte(byte: u8) -> Self {
         let bit = |number: u8| byte >> number & 1 != 0;
         Self {
@@ -65,6 +68,7 @@ impl Flags {
         }
     }
 
+    #[inline]
     pub fn to_byte(self) -> u8 {
         u8::from(self.carry)
             | u8::from(self.zero) << 1
@@ -85,6 +89,8 @@ pub enum Next {
     Jammed,
 }
 
+/// The registers, and what is to be done next.
+#[derive(Clone)]
 pub struct Cpu {
     pub a: u8,
     pub x: u8,
@@ -96,12 +102,15 @@ pub struct Cpu {
     opcodes: [Opcode; 256],
 }
 
-impl Cpu {
-    pub fn new() -> Self {
+impl Default for Cpu {
+    fn default() -> Self {
         let opcodes = std::array::from_fn(|opcode| opcodes::decode(opcode as u8));
         Self { a: 0, x: 0, y: 0, s: 0, pc: 0, flags: Flags::default(), next: Next::Instruction, opcodes }
     }
+}
 
+impl Cpu {
+    /// Starts at the reset vector.
     pub fn reset(&mut self, bus: &mut impl Bus) {
         // Reset goes through an interrupt's three pushes, without writing.
         self.s = self.s.wrapping_sub(3);
@@ -170,6 +179,7 @@ impl Cpu {
     }
 
     /// The address of the next push.
+    #[inline]
     pub fn stack_top(&self) -> u16 {
         STACK | u16::from(self.s)
     }

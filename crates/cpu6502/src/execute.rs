@@ -11,6 +11,7 @@ const ANE_CONSTANT_WHEN_HELD: u8 = 0xee;
 const LXA_CONSTANT: u8 = 0xee;
 
 /// The address that the chip puts out before a carry has reached the high byte.
+#[inline]
 fn without_carry(base: u16, address: u16) -> u16 {
     base & 0xff00 | address & 0x00ff
 }
