@@ -37,6 +37,7 @@ basic_ready:
 
         .org $a480
         jmp idle
+        .org $a483
 basic_main_loop:
         jmp idle
 
@@ -210,6 +211,7 @@ print_banner:
         .org $e447
 default_basic_vectors:
         .word basic_error, basic_main_loop, idle, idle, basic_next_statement, idle
+        .org $e453
 init_basic_vectors:
         ldx #11
 @next:  lda default_basic_vectors,x

@@ -1,26 +1,21 @@
-; Files and channels. The keyboard and the screen are the only devices; all others are "not present".
+; Files and channels. The names in capitals that are called here are chosen by `alone.s` or `attached.s`.
 
 MAX_FILES = 10
 TOO_MANY_FILES = 1
 FILE_OPEN = 2
 FILE_NOT_OPEN = 3
+FILE_NOT_FOUND = 4
 DEVICE_NOT_PRESENT = 5
+NOT_INPUT_FILE = 6
 NOT_OUTPUT_FILE = 7
-
-; The serial bus's pause of about a millisecond, which programs borrow. It keeps X.
-        .org $eeb3
-wait_a_millisecond:
-        txa
-        ldx #184
-@wait:  dex
-        bne @wait
-        tax
-        rts
+MISSING_NAME = 8
+ILLEGAL_DEVICE = 9
 
         .org $f13e
 get_character:
         lda INPUT_DEVICE
         bne read_character
+        .org $f142
         lda KEYS_WAITING
         beq @none
         sei
@@ -36,7 +31,7 @@ read_character:
         pha
         lda INPUT_DEVICE
         beq @keyboard
-        jsr read_row_character
+        jsr READ_DEVICE
         jmp @read
 @keyboard:
         jsr read_line_character
@@ -51,11 +46,11 @@ read_character:
 
         .org $f1ca
 write_character:
-        jmp print_on_screen
+        jmp WRITE_DEVICE
 
         .org $f20e
 choose_input:
-        jsr choose_file
+        jsr CHOOSE_INPUT
         bcs @failed
         sta INPUT_DEVICE
 @failed:
@@ -63,7 +58,7 @@ choose_input:
 
         .org $f250
 choose_output:
-        jsr choose_file
+        jsr CHOOSE_OUTPUT
         bcs @failed
         beq @keyboard
         sta OUTPUT_DEVICE
@@ -97,7 +92,7 @@ choose_file:
         rts
 
 not_present:
-        lda #$80
+        lda #NOBODY_THERE
         sta STATUS
         lda #DEVICE_NOT_PRESENT
         sec
@@ -105,7 +100,7 @@ not_present:
 
         .org $f291
 close_file:
-        jsr search_files
+        jsr FIND_TO_CLOSE
         bmi @done
         dec OPEN_FILES
         ldy OPEN_FILES          ; the last entry takes its place
@@ -130,64 +125,30 @@ search_files:
         bne @next
 @done:  rts
 
+; The same two for file X and file A, as Commodore's has them: Z is set if it is open.
+        .org $f30f
+        txa
+        ldx #0
+        stx STATUS
+        .org $f314
+        jsr search_files
+        bmi @absent
+        cmp FILE_NUMBERS,x
+@absent:
+        rts
+
+; Makes the file at place X the current one, and gives its device.
+        .org $f31f
+make_current:
+        lda FILE_NUMBERS,x
+        sta FILE_NUMBER
+        lda FILE_SECONDARIES,x
+        sta SECONDARY
+        lda FILE_DEVICES,x
+        sta DEVICE
+        rts
+
         .org $f32f
 close_all:
         lda #0
         sta OPEN_FILES
-clear_channels:
-        ldx #SCREEN
-        stx OUTPUT_DEVICE
-        lda #KEYBOARD
-        sta INPUT_DEVICE
-        rts
-
-        .org $f34a
-open_file:
-        lda FILE_NUMBER
-        jsr find_file
-        bpl @already
-        ldx OPEN_FILES
-        cpx #MAX_FILES
-        bcs @full
-        inc OPEN_FILES
-        sta FILE_NUMBERS,x
-        lda SECONDARY
-        ora #$60
-        sta FILE_SECONDARIES,x
-        lda DEVICE
-        sta FILE_DEVICES,x
-        ldx NAME_LENGTH         ; without a name nothing is sent, so a missing drive goes unnoticed
-        beq @opened
-        cmp #SCREEN+1
-        bcc @opened
-        jmp not_present
-@opened:
-        clc
-        rts
-@already:
-        lda #FILE_OPEN
-        sec
-        rts
-@full:  lda #TOO_MANY_FILES
-        rts
-
-        .org $f49e
-load:   stx VECTOR_POINTER
-        sty VECTOR_POINTER+1
-        jmp (LOAD_VECTOR)
-load_file:
-        jmp not_present
-
-        .org $f5dd
-save:   jmp (SAVE_VECTOR)
-
-        .org $f5ed
-save_file:
-        jmp not_present
-
-; The serial bus: nobody answers.
-no_answer:
-        pha
-        jsr not_present
-        pla
-        rts

@@ -3,6 +3,7 @@
         .org $ea31
 system_interrupt:
         jsr UDTIM
+        .org $ea34
         lda CURSOR_OFF
         bne scan_and_return
         dec BLINK_TIMER
@@ -18,16 +19,22 @@ system_interrupt:
         .org $ea7b
 scan_and_return:
         jsr scan_keys
+        .org $ea7e
         lda CIA1+INTERRUPTS
+        .org $ea81
 leave_interrupt:
         pla
         tay
+        .org $ea83
         pla
         tax
+        .org $ea85
         pla
+        .org $ea86
         rti
 
 ; Finds the key that is down and the modifiers, and puts what they type in the buffer.
+        .org $ea87
 scan_keys:
         lda #NO_KEY
         sta KEY
@@ -36,12 +43,13 @@ scan_keys:
         sty CIA1+PORT_A
         ldx CIA1+PORT_B
         inx
-        beq @scanned
+        beq keys_scanned
         lda #$fe
-@row:   sta CIA1+PORT_A
+scan_row:
+        sta CIA1+PORT_A
         pha
         lda CIA1+PORT_B
-@column:
+scan_column:
         lsr
         bcs @next
         ldx plain_keys,y
@@ -56,21 +64,23 @@ scan_keys:
         pla
         jmp @next
 @key:   sty KEY
-@next:  iny
-        tax
-        tya
-        and #7
-        cmp #1
-        txa
-        bcs @column
+@next:  cpx #POUND
+        beq pound_is_down
+resume_scan:
+        iny
+        ldx columns,y
+        nop
+        bne scan_column
         pla
         sec
         rol
-        bcs @row
-@scanned:
+        bcs scan_row
+keys_scanned:
         lda #$7f                ; programs read the row of the space bar without selecting it
         sta CIA1+PORT_A
         jmp (DECODE_VECTOR)
+pound_is_down:
+        jmp check_joystick
 
         .org $eae0
 type_key:
@@ -120,6 +130,11 @@ key_done:
 
 repeating_keys:
         .byte $11, $14, $1d, SPACE
+
+        .org $eb42
+        lda #$7f
+        sta CIA1+PORT_A
+        rts
 
 ; Chooses the table for the modifiers. Shift with Commodore switches the character set.
         .org $eb48
@@ -200,21 +215,3 @@ row_offsets:
         .rept 25
         .byte <((*-row_offsets)*COLUMNS)
         .endr
-
-; Turns the cursor on if it is off, and off if it is on.
-blink:  jsr point_at_colour
-        ldy COLUMN
-        lda CURSOR_LIT
-        eor #1
-        sta CURSOR_LIT
-        bne @light
-        lda UNDER_CURSOR
-        ldx COLOUR_UNDER_CURSOR
-        jmp show_at_cursor
-@light: lda (LINE_COLOUR),y
-        sta COLOUR_UNDER_CURSOR
-        lda (LINE),y
-        sta UNDER_CURSOR
-        eor #$80
-        ldx COLOUR
-        jmp show_at_cursor

@@ -1,8 +1,11 @@
 ; Petri's firmware for the Commodore 64: the KERNAL's documented calls, and the internal routines that programs are
 ; known to call, at their usual addresses. It is written from their documented behaviour.
 ;
-; The files are assembled in the order of their addresses. The room between routines is left as BRK, so that a call
-; to something that is not here is reported. Only the KERNAL's own variables are used.
+; The files are assembled in the order of their addresses. `.org` marks one of Commodore's: where code follows it, a
+; program may call it. The machine reports a call to any other address, so our own routines can lie wherever there is
+; room. Only the KERNAL's own variables are used.
+;
+; Programs' frames depend on how many cycles a routine takes, so a released path keeps its cycles.
 
 ; Zero page
 PORT_DIRECTION = $00
@@ -16,18 +19,26 @@ NUMBER = $62                ; high byte first
 PROGRAM_POINTER = $7a
 STATUS = $90
 STOP_ROW = $91              ; the row of the key matrix that has RUN/STOP
+VERIFYING = $93
+BYTE_HELD = $94             ; bit 7: BYTE_OUT is yet to be sent
+BYTE_OUT = $95
 OPEN_FILES = $98
 INPUT_DEVICE = $99
 OUTPUT_DEVICE = $9a
 MESSAGE_MODE = $9d
 JIFFIES = $a0               ; three bytes, high first
-SOURCE = $ac                ; the line that a scroll copies
+IS_LAST = $a3               ; bit 7: BYTE_OUT ends its message
+BYTE_IN = $a4
+BIT_COUNT = $a5
+SOURCE = $ac                ; the line that a scroll copies, or the byte that SAVE does
+END = $ae                   ; of what is loaded or saved
 SOURCE_COLOUR = $ae
 NAME_LENGTH = $b7
 FILE_NUMBER = $b8
 SECONDARY = $b9
 DEVICE = $ba
 NAME = $bb
+START = $c1                 ; of what is saved
 VECTOR_POINTER = $c3
 LAST_KEY = $c5
 KEYS_WAITING = $c6
@@ -113,6 +124,7 @@ BASIC_START = $0801
 COLUMNS = 40
 ROWS = 25
 KEYBOARD = 0
+TAPE = 1
 SCREEN = 3
 NO_KEY = 64
 SHIFT = 1
@@ -122,3 +134,4 @@ LOWER_CASE = 2              ; the bit of VIC_MEMORY
 RETURN = 13
 QUOTE = 34
 SPACE = 32
+POUND = $5c

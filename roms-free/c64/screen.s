@@ -6,16 +6,21 @@ io_base:
         ldy #>CIA1
         rts
 
+        .org $e505
 screen_size:
         ldx #COLUMNS
         ldy #ROWS
         rts
 
 ; Moves the cursor to row X and column Y if carry is clear, and reads its place.
+        .org $e50a
 plot:   bcs @read
+        .org $e50c
         stx ROW
         sty COLUMN
+        .org $e510
         jsr point_at_cursor
+        .org $e513
 @read:  ldx ROW
         ldy COLUMN
         rts
@@ -23,11 +28,13 @@ plot:   bcs @read
         .org $e518
 init_screen:
         jsr init_video
+        .org $e51b
         jsr init_editor
         jmp clear_screen
 
         .org $e534
         lda #14
+        .org $e536
         sta COLOUR
         jmp clear_screen
 
@@ -48,6 +55,7 @@ clear_screen:
 home:   ldy #0
         sty COLUMN
         sty ROW
+        .org $e56c
 point_at_cursor:
         ldx ROW
         lda #COLUMNS-1
@@ -60,6 +68,7 @@ init_video:
         sta OUTPUT_DEVICE
         lda #KEYBOARD
         sta INPUT_DEVICE
+        .org $e5a8
         ldx #46
 @next:  lda default_vic,x
         sta VIC,x
@@ -430,11 +439,13 @@ point_at_page:
         .org $ea1c
 show_at_cursor:
         ldy COLUMN
+        .org $ea1e
         sta (LINE),y
         txa
         sta (LINE_COLOUR),y
         rts
 
+        .org $ea24
 point_at_colour:
         lda LINE
         sta LINE_COLOUR

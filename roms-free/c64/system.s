@@ -1,57 +1,4 @@
-; The jiffy clock, reset, the interrupt entries and the table of calls.
-
-JIFFIES_A_DAY = 24*60*60*60
-
-        .org $f69b
-count_jiffy:
-        ldx #2
-@carry: inc JIFFIES,x
-        bne @counted
-        dex
-        bpl @carry
-@counted:
-        lda JIFFIES+1
-        cmp #<(JIFFIES_A_DAY>>8)
-        lda JIFFIES
-        sbc #JIFFIES_A_DAY>>16
-        bcc read_stop_row
-        lda #0
-        sta JIFFIES
-        sta JIFFIES+1
-        beq read_stop_row
-
-        .org $f6bc
-read_stop_row:
-        lda CIA1+PORT_B
-        sta STOP_ROW
-        rts
-
-        .org $f6dd
-read_time:
-        sei
-        lda JIFFIES+2
-        ldx JIFFIES+1
-        ldy JIFFIES
-set_time:
-        sei
-        sta JIFFIES+2
-        stx JIFFIES+1
-        sty JIFFIES
-        cli
-        rts
-
-; Sets Z if RUN/STOP is down, and then clears the channels and the key buffer.
-check_stop:
-        lda STOP_ROW
-        cmp #$7f
-        bne @up
-        jsr CLRCHN
-        lda #0
-        sta KEYS_WAITING
-@up:    rts
-
-cartridge_signature:
-        .byte $c3, $c2, $cd, "80"
+; Reset, the interrupt entries and the table of calls.
 
         .org $fce2
 reset:  sei
@@ -61,13 +8,21 @@ reset:  sei
         jsr find_cartridge
         bne start_system
         jmp (CARTRIDGE)
+        .org $fcef
 start_system:
+        stx VIC+$16
+        .org $fcf2
         jsr init_io
+        .org $fcf5
         jsr init_memory
+        .org $fcf8
         jsr restore_vectors
+        .org $fcfb
         jsr init_editor_and_timer
+        .org $fcfe
         cli
-        jmp basic_cold_start
+        .org $fcff
+        jmp ($a000)
 
 ; Sets Z if there is a cartridge that starts itself.
         .org $fd02
@@ -80,12 +35,16 @@ find_cartridge:
         bne @next
 @done:  rts
 
+cartridge_signature:
+        .byte $c3, $c2, $cd, "80"
+
         .org $fd15
 restore_vectors:
         ldx #<default_vectors
         ldy #>default_vectors
         clc
 ; Copies the sixteen vectors to the table at X and Y if carry is set, and from it if not.
+        .org $fd1a
 copy_vectors:
         stx VECTOR_POINTER
         sty VECTOR_POINTER+1
@@ -105,6 +64,7 @@ default_vectors:
         .word clear_channels, read_character, write_character, check_stop, get_character, close_all, break_handler
         .word load_file, save_file
 
+        .org $fd50
 init_memory:
         lda #0
         tay
@@ -166,12 +126,14 @@ set_name:
         sty NAME+1
         rts
 
+        .org $fe00
 set_file:
         sta FILE_NUMBER
         stx DEVICE
         sty SECONDARY
         rts
 
+        .org $fe07
 read_status:
         lda STATUS
         rts
@@ -181,20 +143,30 @@ set_message_mode:
         sta MESSAGE_MODE
         rts
 
+        .org $fe1c
+add_to_status:
+        ora STATUS
+        sta STATUS
+        rts
+
         .org $fe21
 set_timeout:
         sta TIMEOUT
         rts
 
 ; These two read into X and Y if carry is set, and write if not.
+        .org $fe25
 memory_top:
         bcc @set
+        .org $fe27
         ldx MEMORY_TOP
         ldy MEMORY_TOP+1
+        .org $fe2d
 @set:   stx MEMORY_TOP
         sty MEMORY_TOP+1
         rts
 
+        .org $fe34
 memory_bottom:
         bcc @set
         ldx MEMORY_BOTTOM
@@ -207,6 +179,7 @@ memory_bottom:
         .org $fe43
 nmi:    sei
         jmp (NMI_VECTOR)
+        .org $fe47
 nmi_handler:
         pha
         txa
@@ -227,8 +200,11 @@ nmi_handler:
         .org $fe66
 break_handler:
         jsr restore_vectors
+        .org $fe69
         jsr init_io
+        .org $fe6c
         jsr init_screen
+        .org $fe6f
         jmp basic_warm_start
 
         .org $febc
@@ -237,7 +213,9 @@ leave_nmi:
         tay
         pla
         tax
+        .org $fec0
         pla
+        .org $fec1
         rti
 
 ; In the reverse of the order in which they are written.
@@ -279,6 +257,7 @@ irq:    pha
 @hardware:
         jmp (IRQ_VECTOR)
 
+        .org $ff5b
 init_editor_and_timer:
         jsr init_screen
         jmp detect_standard
@@ -293,6 +272,7 @@ enable_timer:
         sta CIA1+CONTROL_A
         rts
 
+; Each of these is an entry too.
         .org $ff81
 CINT:   jmp init_editor_and_timer
 IOINIT: jmp init_io
@@ -300,18 +280,18 @@ RAMTAS: jmp init_memory
 RESTOR: jmp restore_vectors
 VECTOR: jmp copy_vectors
 SETMSG: jmp set_message_mode
-SECOND: jmp no_answer
-TKSA:   jmp no_answer
+SECOND: jmp BUS_SECOND
+TKSA:   jmp BUS_TALK_SECOND
 MEMTOP: jmp memory_top
 MEMBOT: jmp memory_bottom
 SCNKEY: jmp scan_keys
 SETTMO: jmp set_timeout
-ACPTR:  jmp no_answer
-CIOUT:  jmp no_answer
-UNTLK:  jmp no_answer
-UNLSN:  jmp no_answer
-LISTEN: jmp no_answer
-TALK:   jmp no_answer
+ACPTR:  jmp BUS_RECEIVE
+CIOUT:  jmp BUS_SEND
+UNTLK:  jmp BUS_UNTALK
+UNLSN:  jmp BUS_UNLISTEN
+LISTEN: jmp BUS_LISTEN
+TALK:   jmp BUS_TALK
 READST: jmp read_status
 SETLFS: jmp set_file
 SETNAM: jmp set_name

@@ -18,7 +18,7 @@ pub enum LoadError {
     /// The built-in firmware has no BASIC.
     #[error(
         "this is a BASIC program, and the built-in firmware only follows a SYS line; \
-         give your own ROMs with --kernal, --basic and --chargen"
+         give your own ROMs with --roms, or with --kernal, --basic and --chargen"
     )]
     NeedsBasic,
     /// The `SYS` line leads outside the file.
@@ -41,7 +41,10 @@ pub enum LoadError {
         offset: usize,
     },
     /// The cartridge has hardware of its own.
-    #[error("cartridge type {number} ({name}) is not supported; only plain 8K, 16K and Ultimax cartridges are")]
+    #[error(
+        "cartridge type {number} ({name}) is not supported; \
+             only plain 8K, 16K and Ultimax, Ocean, Magic Desk, EasyFlash and GMod2 cartridges are"
+    )]
     UnsupportedCartridge {
         /// The type in the header.
         number: u16,
@@ -61,4 +64,54 @@ pub enum LoadError {
     /// The user's ROMs never showed their prompt.
     #[error("the ROMs did not reach their READY. prompt within {0} frames, so the program cannot be loaded")]
     NoPrompt(u64),
+    /// A disk, tape or tune cannot be read.
+    #[error("{0}")]
+    Media(petri_media::Error),
+    /// A file of a disk cannot be read.
+    #[error("its file \"{name}\" is damaged: {cause}")]
+    DamagedFile {
+        /// The file.
+        name: String,
+        /// What is wrong.
+        cause: petri_media::Error,
+    },
+    /// A disk or tape lacks the program to start.
+    #[error("it has no {}; its directory is:\n{directory}", .name.as_ref().map_or("program".to_owned(), |name| format!("program named \"{name}\"")))]
+    NoSuchProgram {
+        /// The name that was asked for.
+        name: Option<String>,
+        /// A line for each file.
+        directory: String,
+    },
+    /// Something was chosen that the file does not have.
+    #[error("{option} is only for {needs}")]
+    NotApplicable {
+        /// The option that chooses it.
+        option: &'static str,
+        /// What has it.
+        needs: &'static str,
+    },
+    /// A tune lacks the song that was asked for.
+    #[error("there is no song {song}: this tune has songs 1 to {songs}")]
+    NoSuchSong {
+        /// The song.
+        song: u16,
+        /// How many there are.
+        songs: u16,
+    },
+    /// A tune takes all the memory.
+    #[error("this tune leaves no page of memory free for a player")]
+    NoRoomForPlayer,
+}
+
+impl From<petri_media::Error> for LoadError {
+    fn from(error: petri_media::Error) -> Self {
+        match error {
+            petri_media::Error::Damaged { format: "cartridge", cause, offset } => {
+                Self::DamagedCartridge { cause, offset }
+            }
+            petri_media::Error::UnsupportedCartridge { number, name } => Self::UnsupportedCartridge { number, name },
+            other => Self::Media(other),
+        }
+    }
 }

@@ -12,9 +12,12 @@
 //! ```
 
 mod bus;
-mod cartridge;
 mod cia;
+mod dos;
+mod drive;
 mod error;
+mod expansion;
+mod history;
 mod interrupt;
 mod keyboard;
 mod machine;
@@ -31,12 +34,14 @@ mod vic;
 
 pub use cia::CiaBatch;
 pub use error::LoadError;
+pub use expansion::ReuSize;
 pub use keyboard::has_key;
 pub use machine::C64;
 pub use palette::{COLODORE, PEPTO};
 pub use petri_cpu6502::disassemble;
-pub use program::Program;
+pub use program::{Choice, Program};
 pub use roms::Roms;
+pub use sid::SidModel;
 pub use standard::Standard;
 
 /// How the machine is built.
@@ -49,4 +54,18 @@ pub struct Options {
     pub cia: CiaBatch,
     /// The system ROMs.
     pub roms: Roms,
+    /// Whether the user has chosen the standard. If not, a tune gets the one that it was written for.
+    pub standard_is_chosen: bool,
+    /// Which SID is fitted. By default the one that a tune was written for, or else the 6581.
+    pub sid: Option<SidModel>,
+    /// Which of a tune's songs plays, from 1.
+    pub song: Option<u16>,
+    /// A RAM Expansion Unit.
+    pub reu: Option<ReuSize>,
+    /// The disk in drive 8. Without one, the drive has the disk that the program came on.
+    pub disk: Option<petri_media::Disk>,
+    /// A host's folder, which is drive 8 when there is no disk. Without one, that is the tape that the program came on.
+    pub folder: Option<petri_machine::storage::Link>,
+    /// Whether there is a drive even with nothing in it.
+    pub drive: bool,
 }

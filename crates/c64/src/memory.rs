@@ -1,8 +1,9 @@
 //! RAM, the ROMs and colour RAM, and the PLA that decides which of them the CPU and the VIC-II see.
 //!
-//! Everything lies in one array, so that a mapped access is a table look-up and a load.
+//! Everything lies in one array, so that a mapped access is a table look-up and a load. A cartridge's bank is copied
+//! into it when it is chosen, which programs do far more rarely than they read.
 
-use crate::cartridge::{Cartridge, Expansion};
+use crate::expansion::Lines;
 use crate::port::{CHAREN, HIRAM, LORAM};
 use crate::roms::Roms;
 
@@ -26,7 +27,8 @@ const COLOUR_RAM_SIZE: usize = 0x400;
 pub struct Memory {
     bytes: Box<[u8; SIZE]>,
     colours: [u8; COLOUR_RAM_SIZE],
-    expansion: Expansion,
+    /// The two `map` calls follow a change of this.
+    pub lines: Lines,
     cpu_blocks: [u32; 16],
     video_blocks: [u32; 4],
     /// A bit per kilobyte in which the CPU's writes do not reach RAM.
@@ -36,26 +38,34 @@ pub struct Memory {
 impl Memory {
     pub const BYTES: usize = SIZE;
 
-    pub fn new(roms: &Roms, cartridge: Option<&Cartridge>) -> Self {
+    pub fn new(roms: &Roms) -> Self {
         let mut bytes = Box::new([0; SIZE]);
         for (address, byte) in bytes[..BASIC as usize].iter_mut().enumerate() {
             // Dynamic RAM wakes up in stripes, which every other 16 KB inverts. Some programs rely on that.
             *byte = if ((address + 2) >> 2 ^ address >> 14) & 1 == 0 { 0x00 } else { 0xff };
         }
-        let mut place = |start: u32, rom: &[u8]| bytes[start as usize..][..rom.len()].copy_from_slice(rom);
-        place(BASIC, roms.basic());
-        place(KERNAL, roms.kernal());
-        place(CHARACTERS, roms.characters());
-        if let Some(cartridge) = cartridge {
-            place(CARTRIDGE_LOW, &cartridge.low);
-            place(CARTRIDGE_HIGH, &cartridge.high);
-        }
-        let expansion = cartridge.map_or(Expansion::Empty, |cartridge| cartridge.expansion);
-        let colours = [0; COLOUR_RAM_SIZE];
-        let mut memory = Self { bytes, colours, expansion, cpu_blocks: [0; 16], video_blocks: [0; 4], unwritable: 0 };
+        let (colours, lines) = ([0; COLOUR_RAM_SIZE], Lines::Neither);
+        let mut memory = Self { bytes, colours, lines, cpu_blocks: [0; 16], video_blocks: [0; 4], unwritable: 0 };
+        memory.place(BASIC, roms.basic());
+        memory.place(CHARACTERS, roms.characters());
+        memory.set_kernal(roms.kernal(false));
         memory.map_cpu(LORAM | HIRAM | CHAREN);
         memory.map_video(0);
         memory
+    }
+
+    fn place(&mut self, start: u32, rom: &[u8]) {
+        self.bytes[start as usize..][..rom.len()].copy_from_slice(rom);
+    }
+
+    pub fn set_kernal(&mut self, rom: &[u8]) {
+        self.place(KERNAL, rom);
+    }
+
+    /// Sets what ROML and ROMH select.
+    pub fn show_cartridge<const N: usize>(&mut self, [low, high]: [&[u8; N]; 2]) {
+        self.place(CARTRIDGE_LOW, low);
+        self.place(CARTRIDGE_HIGH, high);
     }
 
     /// Follows the processor port's pins.
@@ -63,7 +73,7 @@ impl Memory {
         let [loram, hiram, charen] = [LORAM, HIRAM, CHAREN].map(|pin| pins & pin != 0);
         let blocks = &mut self.cpu_blocks;
         *blocks = std::array::from_fn(|block| block as u32 * BLOCK);
-        if self.expansion == Expansion::Ultimax {
+        if self.lines == Lines::Ultimax {
             blocks[0x1..].fill(OPEN);
             blocks[0x8..0xa].copy_from_slice(&[CARTRIDGE_LOW, CARTRIDGE_LOW + BLOCK]);
             blocks[0xd..].copy_from_slice(&[IO, CARTRIDGE_HIGH, CARTRIDGE_HIGH + BLOCK]);
@@ -71,9 +81,9 @@ impl Memory {
             self.unwritable = !0xf;
             return;
         }
-        let has_16k = self.expansion == Expansion::Rom16K;
+        let has_16k = self.lines == Lines::Rom16K;
         let mut map_8k = |block: usize, rom: u32| blocks[block..block + 2].copy_from_slice(&[rom, rom + BLOCK]);
-        if loram && hiram && self.expansion != Expansion::Empty {
+        if loram && hiram && self.lines != Lines::Neither {
             map_8k(0x8, CARTRIDGE_LOW);
         }
         if hiram && (has_16k || loram) {
@@ -93,7 +103,7 @@ impl Memory {
     /// Selects the 16 KB that the VIC-II sees.
     pub fn map_video(&mut self, bank: u8) {
         self.video_blocks = std::array::from_fn(|block| (u32::from(bank) * 4 + block as u32) * BLOCK);
-        if self.expansion == Expansion::Ultimax {
+        if self.lines == Lines::Ultimax {
             self.video_blocks[3] = CARTRIDGE_HIGH + BLOCK;
         } else if bank & 1 == 0 {
             self.video_blocks[1] = CHARACTERS;
@@ -112,6 +122,7 @@ impl Memory {
     }
 
     /// Whether the CPU sees the BASIC or KERNAL ROM at an address.
+    #[inline(always)]
     pub fn is_system_rom(&self, address: u16) -> bool {
         (BASIC..CARTRIDGE_LOW).contains(&self.cpu_blocks[usize::from(address >> 12)])
     }

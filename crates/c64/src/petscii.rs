@@ -21,6 +21,13 @@ pub fn screen_character(code: u8, lower_case: bool) -> char {
     }
 }
 
+/// The screen code of a character in the set with lower case. A letter of Latin-1 loses its accent.
+pub fn screen_code(character: char) -> u8 {
+    const FROM_C0: &[u8; 64] = b"AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
+    let plain = FROM_C0.get((character as usize).wrapping_sub(0xc0)).map_or(character, |&letter| letter.into());
+    (0..0x80).find(|&code| screen_character(code, true) == plain).unwrap_or(b'?')
+}
+
 /// The character that printing a byte gives. Colours, cursor moves and other controls give none.
 pub fn printed_character(byte: u8, lower_case: bool) -> Option<char> {
     let code = match byte {

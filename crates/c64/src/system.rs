@@ -2,6 +2,15 @@
 
 /// BASIC's pointers to its variables, arrays and free memory, which all follow the program after a load.
 pub const PROGRAM_END_POINTERS: [usize; 3] = [0x2d, 0x2f, 0x31];
+/// The number of the line that BASIC is running.
+pub const CURRENT_LINE: usize = 0x39;
+/// The serial bus's status, the byte to be sent, and in bit 7 whether that is the last.
+pub const STATUS: usize = 0x90;
+pub const BYTE_OUT: usize = 0x95;
+pub const IS_LAST: usize = 0xa3;
+/// The length of the last file's name, and where that lies.
+pub const NAME_LENGTH: usize = 0xb7;
+pub const NAME: usize = 0xbb;
 /// Where the KERNAL's last load ended.
 pub const LOAD_END: usize = 0xae;
 /// The device that the program was loaded from.
@@ -17,6 +26,13 @@ pub const KEY_BUFFER: usize = 0x0277;
 pub const SCREEN_DEVICE: u8 = 3;
 pub const DRIVE_DEVICE: u8 = 8;
 
+/// Where BASIC is started again, as by RUN/STOP and RESTORE.
+pub const WARM_START_VECTOR: u16 = 0xa002;
+/// Ends a BASIC program with the error in X.
+pub const BASIC_ERROR: u16 = 0xa437;
+/// The serial bus's two routines for a byte.
+pub const SEND_BYTE: u16 = 0xed40;
+pub const RECEIVE_BYTE: u16 = 0xee13;
 /// Where `SYS` returns to. Our firmware waits there when it has nothing to run.
 pub const SYS_RETURN: u16 = 0xe147;
 /// The default handler of `BRK`.
@@ -24,3 +40,4 @@ pub const BREAK_HANDLER: u16 = 0xfe66;
 pub const CHROUT: u16 = 0xffd2;
 /// The first address of either system ROM.
 pub const ROM_START: u16 = 0xa000;
+pub const KERNAL_START: u16 = 0xe000;

@@ -12,6 +12,7 @@ mod opcodes;
 
 pub use disassemble::disassemble;
 use opcodes::Opcode;
+use petri_machine::Register;
 
 const STACK: u16 = 0x0100;
 const NMI_VECTOR: u16 = 0xfffa;
@@ -115,6 +116,13 @@ impl Cpu {
         // Reset goes through an interrupt's three pushes, without writing.
         self.s = self.s.wrapping_sub(3);
         self.jump_through(bus, RESET_VECTOR);
+    }
+
+    /// The registers, for a debugger.
+    pub fn registers(&self) -> Vec<Register> {
+        let bytes = [("a", self.a), ("x", self.x), ("y", self.y), ("sp", self.s), ("p", self.flags.to_byte())];
+        let bytes = bytes.map(|(name, value)| Register { name, value: value.into(), bytes: 1 });
+        [Register { name: "pc", value: self.pc.into(), bytes: 2 }].into_iter().chain(bytes).collect()
     }
 
     /// Runs one instruction or one interrupt entry.

@@ -1,12 +1,11 @@
 //! How each file in `roms-free/images` is made from its source.
 
+mod c64;
 mod character_rom;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use petri_assembler::{Mos6502, Source, assemble};
 use petri_compiler::{Options, Rom, Target};
 
 /// What an image is made from. Paths are relative to the root of the checkout.
@@ -52,20 +51,10 @@ impl Recipe {
         let (package, machine, rom) = match self {
             Self::Program(machine, package) => (package, machine, None),
             Self::StFirmware(package) => (package, Target::St, Some(Rom::new(0xfc_0000, 0x1000..0x8000))),
-            Self::C64Firmware(folder) => return c64_firmware(&root().join(folder)),
+            Self::C64Firmware(folder) => return c64::firmware(&root().join(folder)),
         };
         let mut options = Options::verified(machine);
         options.rom = rom;
         Ok(petri_compiler::build(&root().join(package), &options)?.prg)
     }
-}
-
-/// The ROMs at $A000 and $E000, and then the character ROM.
-fn c64_firmware(folder: &Path) -> Result<Vec<u8>> {
-    const PARTS: [&str; 7] = ["names.s", "basic.s", "screen.s", "keyboard.s", "input.s", "channels.s", "system.s"];
-    let read = |name: &str| fs::read_to_string(folder.join(name)).with_context(|| format!("reading {name}"));
-    let texts = PARTS.iter().map(|name| read(name)).collect::<Result<Vec<_>>>()?;
-    let sources: Vec<Source> = PARTS.iter().zip(&texts).map(|(name, text)| Source { name, text }).collect();
-    let memory = assemble::<Mos6502>(&sources, 0xa000)?.bytes;
-    Ok([&memory[..0x2000], &memory[0x4000..], &character_rom::character_rom(&read("font.txt")?)].concat())
 }

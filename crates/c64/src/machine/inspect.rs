@@ -2,7 +2,7 @@
 
 use petri_machine::{Access, Beam, Disassembly, Inspect, Register, Watch};
 
-use super::{C64, HISTORY};
+use super::C64;
 use crate::disassemble;
 
 impl Inspect for C64 {
@@ -11,10 +11,7 @@ impl Inspect for C64 {
     }
 
     fn registers(&self) -> Vec<Register> {
-        let cpu = &self.cpu;
-        let bytes = [("a", cpu.a), ("x", cpu.x), ("y", cpu.y), ("sp", cpu.s), ("p", cpu.flags.to_byte())];
-        let bytes = bytes.map(|(name, value)| Register { name, value: value.into(), bytes: 1 });
-        [Register { name: "pc", value: self.pc(), bytes: 2 }].into_iter().chain(bytes).collect()
+        self.cpu.registers()
     }
 
     fn peek(&self, address: u32) -> Option<u8> {
@@ -27,8 +24,7 @@ impl Inspect for C64 {
     }
 
     fn recent_instructions(&self) -> Vec<u32> {
-        let steps = self.steps.saturating_sub(HISTORY as u64)..self.steps;
-        steps.map(|step| self.history[step as usize % HISTORY].into()).collect()
+        self.history.addresses().map(u32::from).collect()
     }
 
     fn beam(&self) -> Beam {
@@ -47,13 +43,21 @@ impl Inspect for C64 {
     fn chips(&self) -> Vec<(&'static str, String)> {
         let bus = &self.bus;
         let [direction, data] = [0, 1].map(|address| bus.port.read(address, bus.clock));
-        vec![
+        let mut chips = vec![
             ("port", format!("direction ${direction:02X}, data ${data:02X}")),
             ("vic", bus.vic.describe()),
             ("cia1", bus.cia_now(0).describe()),
             ("cia2", bus.cia_now(1).describe()),
-            ("sid", bus.sid.clone().describe(bus.clock)),
-        ]
+            ("sid", bus.sid.silent_copy().describe(bus.clock)),
+        ];
+        chips.extend(bus.cartridge.iter().map(|cartridge| ("cartridge", cartridge.describe())));
+        chips.extend(bus.reu.iter().map(|reu| ("reu", reu.describe())));
+        chips.extend(bus.drive.iter().flat_map(|drive| drive.chips()));
+        chips
+    }
+
+    fn drive(&self) -> Option<&dyn Inspect> {
+        Some(self.bus.drive.as_deref()?)
     }
 
     fn set_watches(&mut self, watches: Vec<Watch>) {

@@ -5,40 +5,99 @@ use petri_machine::{Machine, Segment};
 
 use super::C64;
 use crate::error::LoadError;
-use crate::program::Start;
+use crate::program::{Source, Start};
 use crate::system::*;
 
 /// How long the user's ROMs may take to show their prompt. Commodore's take about 110 frames.
 const BOOT_FRAMES: u64 = 1000;
 /// The stack pointer with which `SYS` enters a program.
 const ENTRY_STACK: u8 = 0xf6;
+/// The status after a load.
+const END_OF_FILE: u8 = 0x40;
 
 impl C64 {
-    pub(super) fn load(&mut self, segments: &[Segment], start: Start) -> Result<(), LoadError> {
-        let (entry, command) = match start {
-            Start::Run { sys } => (sys, "RUN\r".to_owned()),
-            Start::At(entry) => (Some(entry), format!("SYS{entry}\r")),
-        };
-        if self.own_firmware {
-            let entry = entry.ok_or(LoadError::NeedsBasic)?;
-            self.run_to(SYS_RETURN)?;
-            self.copy(segments);
-            self.call(entry);
-        } else {
-            self.run_to_prompt()?;
-            self.copy(segments);
-            let ram = self.bus.memory.ram_mut();
-            ram[KEY_BUFFER..][..command.len()].copy_from_slice(command.as_bytes());
-            ram[KEYS_WAITING] = command.len() as u8;
-            // Should BASIC not get there, its error message is on the screen to see.
-            if entry.is_none_or(|entry| self.run_to(entry).is_err()) {
-                return Ok(());
+    pub(super) fn load(
+        &mut self,
+        segments: &[Segment],
+        start: Start,
+        source: Option<&Source>,
+    ) -> Result<(), LoadError> {
+        let entry = start.entry();
+        if self.roms.kernal_is_ours() && entry.is_none() {
+            return Err(LoadError::NeedsBasic);
+        }
+        self.boot()?;
+        self.leave_traces(source);
+        self.copy(segments);
+        match (entry, start) {
+            (Some(entry), Start::Vector { is_within_load: true, .. }) => self.call_as_load_returns(entry),
+            (Some(entry), _) if self.roms.kernal_is_ours() => self.call(entry),
+            _ => {
+                self.prompt_to(start);
+                // Should BASIC not get there, its error message is on the screen to see.
+                if entry.is_none_or(|entry| self.run_to(entry).is_err()) {
+                    return Ok(());
+                }
             }
         }
+        if let Start::Run { sys: Some(line) } = start {
+            self.bus.memory.ram_mut()[CURRENT_LINE..][..2].copy_from_slice(&line.number.to_le_bytes());
+            self.sys_entry = Some(line.entry);
+        }
         self.start_frame();
-        self.bus.memory.ram_mut()[JIFFIES].fill(0);
-        self.return_address = Some(self.stacked_word(1).wrapping_add(1));
+        // A program that a vector has called returns into the system, which goes on.
+        let is_in_system = matches!(start, Start::Vector { .. });
+        self.return_address = if is_in_system {
+            self.roms.kernal_is_ours().then_some(SYS_RETURN)
+        } else {
+            Some(self.stacked_word(1).wrapping_add(1))
+        };
         Ok(())
+    }
+
+    /// Runs the system software until it waits for a program.
+    pub(super) fn boot(&mut self) -> Result<(), LoadError> {
+        if self.roms.kernal_is_ours() { self.run_to(SYS_RETURN) } else { self.run_to_prompt() }
+    }
+
+    /// Leaves the file's name and the drive as `LOAD` would.
+    fn leave_traces(&mut self, source: Option<&Source>) {
+        /// BASIC's strings grow down from here.
+        const STRINGS_END: usize = 0xa000;
+        let (Some(drive), Some(source)) = (&mut self.bus.drive, source) else { return };
+        drive.pretend_load(source.blocks, self.bus.clock);
+        let (ram, name) = (self.bus.memory.ram_mut(), source.name.as_bytes());
+        let address = STRINGS_END - name.len();
+        ram[address..STRINGS_END].copy_from_slice(name);
+        ram[NAME..][..2].copy_from_slice(&(address as u16).to_le_bytes());
+        (ram[NAME_LENGTH], ram[STATUS]) = (name.len() as u8, END_OF_FILE);
+    }
+
+    /// Has the user's BASIC, which waits at its prompt, start the program.
+    fn prompt_to(&mut self, start: Start) {
+        let command = match start {
+            Start::Run { .. } => "RUN\r".to_owned(),
+            Start::At(entry) => format!("SYS{entry}\r"),
+            Start::Vector { .. } => {
+                let [low, high] = [0, 1].map(|byte| self.bus.peek(WARM_START_VECTOR + byte).unwrap_or(0));
+                return self.call_as_load_returns(u16::from_le_bytes([low, high]));
+            }
+        };
+        let ram = self.bus.memory.ram_mut();
+        ram[KEY_BUFFER..][..command.len()].copy_from_slice(command.as_bytes());
+        ram[KEYS_WAITING] = command.len() as u8;
+    }
+
+    /// The same as [`Self::call`], but it leaves the stack alone if the file has filled that.
+    fn call_as_load_returns(&mut self, entry: u16) {
+        let stacked = 0x101 + usize::from(ENTRY_STACK)..0x103 + usize::from(ENTRY_STACK);
+        let loaded = self.bus.memory.ram()[stacked.clone()].to_vec();
+        self.call(entry);
+        self.bus.memory.ram_mut()[CURSOR_OFF] = 1;
+        if loaded == entry.wrapping_sub(1).to_le_bytes() {
+            self.bus.memory.ram_mut()[stacked].copy_from_slice(&loaded);
+            self.cpu.s += 2;
+        }
     }
 
     fn run_to(&mut self, address: u16) -> Result<(), LoadError> {
@@ -78,15 +137,17 @@ impl C64 {
         }
     }
 
-    fn call(&mut self, entry: u16) {
+    pub(super) fn call(&mut self, entry: u16) {
         let cpu = &mut self.cpu;
+        cpu.next = Next::Instruction;
         (cpu.a, cpu.x, cpu.y, cpu.s, cpu.pc, cpu.flags) = (0, 0, 0, ENTRY_STACK, entry, Flags::default());
         let stack = &mut self.bus.memory.ram_mut()[usize::from(cpu.stack_top()) + 1..];
         stack[..2].copy_from_slice(&(SYS_RETURN - 1).to_le_bytes());
     }
 
     /// Holds the CPU until a frame begins, so that the program's timing does not depend on how long the boot took.
-    fn start_frame(&mut self) {
+    pub(super) fn start_frame(&mut self) {
         self.bus.wait_until((self.bus.clock + 1).next_multiple_of(self.standard.cycles_per_frame()));
+        self.bus.memory.ram_mut()[JIFFIES].fill(0);
     }
 }

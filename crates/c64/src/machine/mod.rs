@@ -1,19 +1,26 @@
 //! The computer as a whole: a CPU on its board, with a program in it.
 
+mod console;
 mod inspect;
 mod loader;
+mod quick_path;
 mod stop;
+mod tune;
 
 use petri_cpu6502::{Cpu, Next};
 use petri_machine::{Frame, Input, Key, Machine, Palette, Stats, Stop};
+use petri_media::{Disk, TuneChip, TuneClock};
 
 use crate::bus::Bus;
+use crate::dos::Volume;
+use crate::drive::Drive;
+use crate::expansion::{Cartridge, Reu};
+use crate::history::History;
 use crate::memory::Memory;
 use crate::program::Kind;
-use crate::{COLODORE, LoadError, Options, Program, Standard, petscii, system};
+use crate::{COLODORE, LoadError, Options, Program, Roms, SidModel, Standard, petscii, system};
+use console::Console;
 
-/// How many instructions a crash report can look back.
-const HISTORY: usize = 16;
 const TEXT_COLUMNS: usize = 40;
 
 /// The computer. After a [`Stop::Exit`] it can be run on, as a real one would go on. A clone is a snapshot.
@@ -22,38 +29,81 @@ pub struct C64 {
     cpu: Cpu,
     bus: Bus,
     standard: Standard,
-    own_firmware: bool,
+    roms: Roms,
     /// Where the program goes when it returns to the loader.
     return_address: Option<u16>,
+    /// The address in the `SYS` line that started it.
+    sys_entry: Option<u16>,
+    console: Console,
     /// The counts at the program's start.
     origin: Stats,
-    history: [u16; HISTORY],
-    steps: u64,
+    history: History,
 }
 
 impl C64 {
     /// Switches a machine on. With a program, it is booted and about to run the program's first instruction.
     pub fn new(program: Option<&Program>, options: &Options) -> Result<Self, LoadError> {
-        let kind = program.map(|program| &program.0);
-        let cartridge = if let Some(Kind::Cartridge(cartridge)) = kind { Some(cartridge) } else { None };
+        let tune = program.and_then(Program::tune);
+        if options.song.is_some() && tune.is_none() {
+            return Err(LoadError::NotApplicable { option: "--song", needs: "a .sid tune" });
+        }
+        let is_ntsc_tune = !options.standard_is_chosen && tune.is_some_and(|tune| tune.clock == Some(TuneClock::Ntsc));
+        let standard = if is_ntsc_tune { Standard::Ntsc } else { options.standard };
+        let is_8580_tune = tune.is_some_and(|tune| tune.chip == Some(TuneChip::Mos8580));
+        let sid = options.sid.unwrap_or(if is_8580_tune { SidModel::Mos8580 } else { SidModel::Mos6581 });
         let mut c64 = Self {
             cpu: Cpu::default(),
-            bus: Bus::new(options.standard, options.cia, Memory::new(&options.roms, cartridge)),
-            standard: options.standard,
-            own_firmware: options.roms.kernal_is_ours(),
+            bus: Bus::new(standard, options.cia, sid, Memory::new(&options.roms)),
+            standard,
+            roms: options.roms.clone(),
             return_address: None,
+            sys_entry: None,
+            console: Console::default(),
             origin: Stats::default(),
-            history: [0; HISTORY],
-            steps: 0,
+            history: History::default(),
         };
+        c64.plug_in(program, options);
         c64.cpu.reset(&mut c64.bus);
-        if let Some(Kind::Loaded { segments, start }) = kind {
-            c64.load(segments, *start)?;
+        match program.map(|program| &program.0) {
+            Some(Kind::Loaded { segments, start, source }) => c64.load(segments, *start, source.as_ref())?,
+            Some(Kind::Tune(tune)) => c64.start_tune(tune, options.song.unwrap_or(tune.first_song))?,
+            Some(Kind::Cartridge(_)) | None => {}
         }
-        c64.origin = c64.stats();
-        c64.steps = 0;
-        c64.bus.output.clear();
+        (c64.origin, c64.history) = (c64.stats(), History::default());
+        if tune.is_none() {
+            c64.bus.output.clear();
+        }
         Ok(c64)
+    }
+
+    fn plug_in(&mut self, program: Option<&Program>, options: &Options) {
+        self.bus.reu = options.reu.map(|size| Box::new(Reu::new(size)));
+        let mut own_volume = None;
+        match program.map(|program| &program.0) {
+            Some(Kind::Cartridge(cartridge)) => self.bus.plug_in(Cartridge::new(cartridge)),
+            Some(Kind::Loaded { source: Some(source), .. }) => own_volume = Some(source.volume.clone()),
+            _ => {}
+        }
+        let disk = options.disk.as_ref().or(program.and_then(Program::disk)).cloned().map(Volume::of_disk);
+        let volume = disk.or(options.folder.as_ref().map(Volume::of_folder)).or(own_volume);
+        if let Some(volume) = volume.or(options.drive.then_some(Volume::Empty)) {
+            self.attach_drive(volume);
+        }
+    }
+
+    fn attach_drive(&mut self, volume: Volume) {
+        self.bus.drive = Some(Box::new(Drive::new(volume, &self.roms, self.standard, self.bus.clock)));
+        self.bus.memory.set_kernal(self.roms.kernal(true));
+        self.bus.follow_serial_outputs();
+    }
+
+    /// Takes the disk out of drive 8 and puts another in, which takes about a second. A machine with no drive gets one.
+    pub fn insert_disk(&mut self, disk: Option<Disk>) {
+        let volume = disk.map_or(Volume::Empty, Volume::of_disk);
+        match &mut self.bus.drive {
+            Some(drive) => drive.change_volume(volume, self.bus.clock),
+            None => self.attach_drive(volume),
+        }
     }
 
     /// The 25 lines of the text screen.
@@ -67,8 +117,7 @@ impl C64 {
     #[inline(always)]
     fn run_step(&mut self) -> Result<(), Stop> {
         if self.cpu.next == Next::Instruction {
-            self.history[self.steps as usize % HISTORY] = self.cpu.pc;
-            self.steps += 1;
+            self.history.push(self.cpu.pc);
             if self.cpu.pc == system::CHROUT {
                 self.echo();
             }
@@ -80,16 +129,11 @@ impl C64 {
         Ok(())
     }
 
-    /// Copies to the output what the KERNAL is about to print on the screen.
-    #[cold]
-    fn echo(&mut self) {
-        let memory = &self.bus.memory;
-        if memory.is_system_rom(system::CHROUT)
-            && memory.ram()[system::OUTPUT_DEVICE] == system::SCREEN_DEVICE
-            && let Some(character) = petscii::printed_character(self.cpu.a, self.bus.vic.shows_lower_case())
-        {
-            self.bus.output.extend(character.encode_utf8(&mut [0; 4]).bytes());
-        }
+    /// Lets the drive catch up, and passes on its failure.
+    fn check_drive(&mut self) -> Result<(), Stop> {
+        self.bus.run_drive();
+        let failure = self.bus.drive.as_mut().and_then(|drive| drive.failure.take());
+        failure.map_or(Ok(()), |cause| Err(Stop::Crash(petri_machine::Crash::new(cause, self.cpu.pc.into()))))
     }
 }
 
@@ -99,12 +143,12 @@ impl Machine for C64 {
         while self.bus.vic.frames() == frame {
             self.run_step()?;
         }
-        Ok(())
+        self.check_drive()
     }
 
     #[inline(never)]
     fn step(&mut self) -> Result<(), Stop> {
-        self.run_step()
+        self.run_step().and_then(|()| self.check_drive())
     }
 
     fn frame(&self) -> &Frame {
@@ -147,6 +191,40 @@ impl Machine for C64 {
     }
 
     fn snapshot_bytes(&self) -> usize {
-        size_of::<Self>() + Memory::BYTES + 2 * self.frame().pixels.len()
+        let drive = self.bus.drive.as_deref().map_or(0, size_of_val);
+        let reu = self.bus.reu.as_ref().map_or(0, |reu| reu.unshared_bytes());
+        size_of::<Self>() + Memory::BYTES + 2 * self.frame().pixels.len() + drive + reu
+    }
+
+    fn take_missing_file(&mut self) -> Option<String> {
+        self.bus.drive.as_mut()?.dos_mut().missing.take()
+    }
+
+    fn listen(&mut self, listening: bool) {
+        self.bus.sid.listen(listening.then_some(self.standard.clock_hz() as u32), self.bus.clock);
+    }
+
+    fn take_samples(&mut self) -> Vec<i16> {
+        self.bus.sid.take_samples(self.bus.clock)
+    }
+
+    fn take_complaint(&mut self) -> Option<String> {
+        self.console.complaint.take()
+    }
+
+    fn change_disk(&mut self, image: Option<&[u8]>) -> Result<(), String> {
+        self.insert_disk(image.map(Disk::parse).transpose().map_err(|error| error.to_string())?);
+        Ok(())
+    }
+
+    fn written_disk(&self) -> Option<Vec<u8>> {
+        match &self.bus.drive.as_ref()?.dos().volume {
+            Volume::Disk { disk, is_written: true } => Some(disk.to_bytes()),
+            _ => None,
+        }
+    }
+
+    fn written_cartridge(&self) -> Option<Vec<u8>> {
+        Some(self.bus.cartridge.as_ref()?.written()?.to_bytes())
     }
 }

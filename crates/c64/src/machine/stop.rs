@@ -4,9 +4,11 @@ use petri_cpu6502::{Flags, Next};
 use petri_machine::{Crash, Stop};
 
 use super::C64;
-use crate::system;
+use crate::program::basic::{self, BASIC_START};
+use crate::{roms, system};
 
 const BRK: u8 = 0x00;
+const GIVE_ROMS: &str = "(give your own ROMs with --roms, or with --kernal, --basic and --chargen)";
 
 impl C64 {
     /// Tells an exit by returning to the loader from one through the debug register.
@@ -23,23 +25,79 @@ impl C64 {
             Err(Stop::Exit(status))
         } else if self.cpu.next == Next::Jammed {
             Err(self.crash(pc))
-        } else if self.has_just_returned() {
-            Err(Stop::Exit(0))
-        } else if pc == system::BREAK_HANDLER {
-            self.unhandled_break().map_or(Ok(()), Err)
+        } else if self.bus.memory.is_system_rom(pc) {
+            self.check_rom(pc)
         } else {
             Ok(())
+        }
+    }
+
+    #[inline(always)]
+    fn check_rom(&mut self, pc: u16) -> Result<(), Stop> {
+        let memory = &self.bus.memory;
+        if self.return_address == Some(pc) {
+            self.finish()
+        } else if !self.is_ours(pc) {
+            Ok(())
+        } else if roms::is_entry(pc) {
+            self.enter_firmware(pc)
+        } else if self.history.has_strayed(pc, |address| memory.is_system_rom(address), |address| memory.read(address))
+        {
+            Err(self.crash(pc))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether the ROM at an address is our firmware. Another BASIC runs on our KERNAL only as far as that goes.
+    #[inline(always)]
+    fn is_ours(&self, address: u16) -> bool {
+        self.roms.kernal_is_ours() && (address >= system::KERNAL_START || self.roms.basic_is_ours())
+    }
+
+    #[inline(never)]
+    fn enter_firmware(&mut self, pc: u16) -> Result<(), Stop> {
+        match pc {
+            system::BREAK_HANDLER => return self.unhandled_break().map_or(Ok(()), Err),
+            system::BASIC_ERROR if self.cpu.x < 0x80 => {
+                self.console.complaint = Some(format!("?ERROR {} OF BASIC", self.cpu.x));
+            }
+            _ => self.take_quick_path(),
+        }
+        Ok(())
+    }
+
+    /// The program has come back to the loader. If it has returned into more BASIC, that is not the end.
+    #[cold]
+    fn finish(&mut self) -> Result<(), Stop> {
+        let memory = &self.bus.memory;
+        let line =
+            basic::sys_line(&memory.ram()[BASIC_START.into()..]).filter(|line| Some(line.entry) == self.sys_entry);
+        match line
+            .and_then(|line| line.goes_on_in)
+            .filter(|_| self.history.has_just_returned(|address| memory.read(address)))
+        {
+            None => Err(Stop::Exit(0)),
+            Some(line) if self.roms.kernal_is_ours() => {
+                let cause = format!(
+                    "the machine code has returned to BASIC, which goes on in line {line}, and the built-in firmware \
+                     cannot run BASIC {GIVE_ROMS}"
+                );
+                Err(Stop::Crash(Crash::new(cause, self.cpu.pc.into())))
+            }
+            Some(_) => {
+                (self.return_address, self.console.ends_at_prompt) = (None, true);
+                Ok(())
+            }
         }
     }
 
     #[cold]
     fn crash(&self, pc: u16) -> Stop {
         let cause = match self.bus.peek(pc).unwrap_or(0xff) {
-            // Our firmware leaves the room that it does not use as BRK.
-            _ if self.own_firmware && self.bus.memory.is_system_rom(pc) => format!(
-                "call to ${pc:04X}, a ROM routine that the built-in firmware does not have \
-                 (give your own ROMs with --kernal, --basic and --chargen)"
-            ),
+            _ if self.is_ours(pc) && self.bus.memory.is_system_rom(pc) => {
+                format!("call to ${pc:04X}, a ROM routine that the built-in firmware does not have {GIVE_ROMS}")
+            }
             BRK => "BRK with no handler".to_owned(),
             opcode => format!("the CPU jammed on opcode ${opcode:02X}"),
         };
@@ -51,8 +109,7 @@ impl C64 {
     fn unhandled_break(&self) -> Option<Stop> {
         // Under the three saved registers lie the status and the address after the BRK's padding byte.
         let (status, pc) = (self.stacked_word(4) as u8, self.stacked_word(5).wrapping_sub(2));
-        let handled_here = self.own_firmware && self.bus.memory.is_system_rom(system::BREAK_HANDLER);
-        (handled_here && status & Flags::BREAK != 0 && self.history.contains(&pc) && self.bus.peek(pc) == Some(BRK))
+        (status & Flags::BREAK != 0 && self.history.addresses().any(|run| run == pc) && self.bus.peek(pc) == Some(BRK))
             .then(|| self.crash(pc))
     }
 

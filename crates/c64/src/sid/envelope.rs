@@ -43,6 +43,7 @@ impl Envelope {
         }
     }
 
+    #[inline(always)]
     fn period(&self) -> u64 {
         PERIODS[usize::from(match self.phase {
             // On its way to the attack it has the decay's rate for a cycle.
@@ -71,6 +72,21 @@ impl Envelope {
             }
             self.tick();
             cycles -= 1;
+        }
+    }
+
+    /// The same as running for one cycle.
+    #[inline(always)]
+    pub fn run_cycle(&mut self) {
+        let next = self.rate_counter + 1;
+        if self.gate_delay | self.move_delay == 0
+            && !self.period_ended
+            && next != self.period()
+            && next != COUNTER_PERIOD
+        {
+            self.rate_counter = next;
+        } else {
+            self.tick();
         }
     }
 

@@ -1,26 +1,41 @@
-//! The 6581 sound chip, as far as a program can read it: voice 3's oscillator and envelope, and through ring
-//! modulation and synchronisation the other two voices. It makes no sound.
+//! The SID: three voices, each an oscillator and an envelope, and a filter.
+//!
+//! It runs when it is touched or its sound is taken. With nobody listening it leaps from one event to the next, and
+//! keeps only what a program can read: voice 3's oscillator and envelope, and through ring modulation and
+//! synchronisation the other two. For a listener it goes through the same states cycle by cycle.
 
+mod analogue;
+mod combined;
+mod dac;
 mod envelope;
+mod model;
 mod oscillator;
 
+use analogue::{Analogue, Settings};
 use envelope::Envelope;
+pub use model::SidModel;
 use oscillator::{GATE, Oscillator, SYNC};
 
 const REGISTERS_PER_VOICE: u8 = 7;
+const CUTOFF_LOW: u8 = 0x15;
+const CUTOFF_HIGH: u8 = 0x16;
+const RESONANCE_AND_ROUTES: u8 = 0x17;
+const MODE_AND_VOLUME: u8 = 0x18;
 const PADDLE_X: u8 = 0x19;
 const PADDLE_Y: u8 = 0x1a;
 const OSCILLATOR_3: u8 = 0x1b;
 const ENVELOPE_3: u8 = 0x1c;
-/// Write-only registers read as the last byte that the chip saw, for about this many cycles.
-const BUS_CHARGE_LIFE: u64 = 0x1d00;
 
 #[derive(Clone)]
 pub struct Sid {
+    model: SidModel,
     /// The cycle up to which it has been run.
     clock: u64,
     oscillators: [Oscillator; 3],
     envelopes: [Envelope; 3],
+    settings: Settings,
+    /// Only while someone listens.
+    analogue: Option<Box<Analogue>>,
     last_byte: u8,
     last_byte_fades: u64,
 }
@@ -31,21 +46,47 @@ fn source(voice: usize) -> usize {
 }
 
 impl Sid {
-    pub fn new() -> Self {
-        let oscillators = std::array::from_fn(|_| Oscillator::new());
-        Self { clock: 0, oscillators, envelopes: Default::default(), last_byte: 0, last_byte_fades: 0 }
+    pub fn new(model: SidModel) -> Self {
+        Self {
+            model,
+            clock: 0,
+            oscillators: std::array::from_fn(|_| Oscillator::new(model)),
+            envelopes: Default::default(),
+            settings: Settings::default(),
+            analogue: None,
+            last_byte: 0,
+            last_byte_fades: 0,
+        }
+    }
+
+    /// Starts making sound for a machine with this clock, or stops.
+    pub fn listen(&mut self, clock_hz: Option<u32>, now: u64) {
+        self.run_to(now);
+        let start = |clock_hz| Box::new(Analogue::new(self.model, clock_hz, self.settings));
+        self.analogue = clock_hz.map(|clock_hz| self.analogue.take().unwrap_or_else(|| start(clock_hz)));
+    }
+
+    pub fn take_samples(&mut self, now: u64) -> Vec<i16> {
+        if self.analogue.is_some() {
+            self.run_to(now);
+        }
+        self.analogue.as_mut().map_or(Vec::new(), |analogue| analogue.resampler.take_samples())
+    }
+
+    /// A copy that can be looked into without making sound.
+    pub fn silent_copy(&self) -> Self {
+        Self { analogue: None, oscillators: self.oscillators.clone(), envelopes: self.envelopes.clone(), ..*self }
     }
 
     fn run_to(&mut self, now: u64) {
-        self.envelopes.iter_mut().for_each(|envelope| envelope.run(now - self.clock));
         while self.clock < now {
             let resets: [u64; 3] = std::array::from_fn(|voice| match self.oscillators[voice].control & SYNC {
                 0 => u64::MAX,
                 _ => self.oscillators[source(voice)].cycles_to_rise(),
             });
             let cycles = resets.into_iter().fold(now - self.clock, u64::min);
+            self.run_unsynchronised(cycles);
             for (voice, oscillator) in self.oscillators.iter_mut().enumerate() {
-                oscillator.run(cycles);
                 // A source that is itself reset in this cycle never shows its rise.
                 if resets[voice] == cycles && resets[source(voice)] != cycles {
                     oscillator.synchronise();
@@ -55,30 +96,46 @@ impl Sid {
         }
     }
 
-    fn output(&self, voice: usize) -> u8 {
-        self.oscillators[voice].output(&self.oscillators[source(voice)])
+    fn run_unsynchronised(&mut self, cycles: u64) {
+        let Self { oscillators, envelopes, .. } = self;
+        let Some(analogue) = &mut self.analogue else {
+            envelopes.iter_mut().for_each(|envelope| envelope.run(cycles));
+            return oscillators.iter_mut().for_each(|oscillator| oscillator.run(cycles));
+        };
+        for _ in 0..cycles {
+            for voice in 0..3 {
+                oscillators[voice].run_cycle();
+                envelopes[voice].run_cycle();
+            }
+            let [first, second, third] = &*oscillators;
+            analogue.tick([
+                (first.output(third), envelopes[0].level),
+                (second.output(first), envelopes[1].level),
+                (third.output(second), envelopes[2].level),
+            ]);
+        }
     }
 
     pub fn read(&mut self, register: u8, now: u64) -> u8 {
         self.run_to(now);
         let value = match register {
             PADDLE_X | PADDLE_Y => 0xff,
-            OSCILLATOR_3 => self.output(2),
+            OSCILLATOR_3 => self.oscillators[2].register(&self.oscillators[source(2)]),
             ENVELOPE_3 => self.envelopes[2].level,
             _ => return if now < self.last_byte_fades { self.last_byte } else { 0 },
         };
-        (self.last_byte, self.last_byte_fades) = (value, now + BUS_CHARGE_LIFE);
+        (self.last_byte, self.last_byte_fades) = (value, now + self.model.bus_charge_life());
         value
     }
 
     pub fn write(&mut self, register: u8, value: u8, now: u64) {
-        (self.last_byte, self.last_byte_fades) = (value, now + BUS_CHARGE_LIFE);
+        (self.last_byte, self.last_byte_fades) = (value, now + self.model.bus_charge_life());
         let voice = usize::from(register / REGISTERS_PER_VOICE);
         if voice >= self.oscillators.len() {
-            return; // The filter and the volume shape only the sound.
+            return self.write_setting(register, value, now);
         }
         self.run_to(now);
-        let output = self.output(voice);
+        let output = self.oscillators[voice].output(&self.oscillators[source(voice)]);
         let (oscillator, envelope) = (&mut self.oscillators[voice], &mut self.envelopes[voice]);
         let word = u16::from(value);
         match register % REGISTERS_PER_VOICE {
@@ -95,6 +152,22 @@ impl Sid {
         }
     }
 
+    fn write_setting(&mut self, register: u8, value: u8, now: u64) {
+        if self.analogue.is_some() {
+            self.run_to(now);
+        }
+        match register {
+            CUTOFF_LOW => self.settings.cutoff_low = value,
+            CUTOFF_HIGH => self.settings.cutoff_high = value,
+            RESONANCE_AND_ROUTES => self.settings.resonance_and_routes = value,
+            MODE_AND_VOLUME => self.settings.mode_and_volume = value,
+            _ => return,
+        }
+        if let Some(analogue) = &mut self.analogue {
+            analogue.set(self.settings);
+        }
+    }
+
     /// The chip's state in words, for the debugger.
     pub fn describe(mut self, now: u64) -> String {
         self.run_to(now);
@@ -102,6 +175,10 @@ impl Sid {
             let Oscillator { frequency, control, .. } = oscillator;
             format!("voice {number}: frequency ${frequency:04X}, control ${control:02X}, envelope {}", envelope.level)
         });
-        voices.collect::<Vec<_>>().join("\n")
+        let Settings { resonance_and_routes: routes, mode_and_volume: mode, .. } = self.settings;
+        let cutoff = self.settings.cutoff();
+        let filter =
+            format!("filter: cut-off ${cutoff:03X}, resonance and routes ${routes:02X}, mode and volume ${mode:02X}");
+        voices.chain([filter]).collect::<Vec<_>>().join("\n")
     }
 }

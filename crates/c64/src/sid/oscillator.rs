@@ -1,5 +1,7 @@
 //! A voice's phase accumulator and noise register, and the waveforms made from them.
 
+use super::{SidModel, combined};
+
 // Bits of the control register.
 pub const GATE: u8 = 0x01;
 pub const SYNC: u8 = 0x02;
@@ -19,13 +21,12 @@ const NOISE_DELAY: u64 = 2;
 const NOISE_MASK: u32 = 0x7f_ffff;
 /// The bits of the noise register that make the output, from its top bit down.
 const NOISE_TAPS: [u32; 8] = [20, 18, 14, 11, 9, 5, 2, 0];
-/// Held by the test bit for about this many cycles, the noise register fills with ones.
-const NOISE_RESET_CYCLES: u64 = 100_000;
-/// With no waveform selected, the last output lingers for about this long.
-const OUTPUT_LIFE: u64 = 54_000;
+/// A waveform has twelve bits.
+const HIGH: u16 = 0xfff;
 
 #[derive(Clone)]
 pub struct Oscillator {
+    model: SidModel,
     pub frequency: u16,
     pub pulse_width: u16,
     pub control: u8,
@@ -36,7 +37,7 @@ pub struct Oscillator {
     /// The rises of the noise clock that have yet to shift, a bit per cycle.
     shifts_due: u8,
     cycles_in_test: u64,
-    lingering: u8,
+    lingering: u16,
     cycles_without_waveform: u64,
 }
 
@@ -46,8 +47,9 @@ fn mixes_noise(control: u8) -> bool {
 }
 
 impl Oscillator {
-    pub fn new() -> Self {
+    pub fn new(model: SidModel) -> Self {
         Self {
+            model,
             frequency: 0,
             pulse_width: 0,
             control: 0,
@@ -62,36 +64,48 @@ impl Oscillator {
     }
 
     /// `output` is what the voice puts out at this moment.
-    pub fn write_control(&mut self, value: u8, output: u8) {
+    pub fn write_control(&mut self, value: u8, output: u16) {
         if self.control & WAVEFORMS != 0 {
             (self.lingering, self.cycles_without_waveform) = (output, 0);
         }
+        let old = std::mem::replace(&mut self.control, value);
         if value & TEST != 0 {
             (self.phase, self.shifts_due) = (0, 0);
-        } else if self.control & TEST != 0 {
-            if self.keeps_pulling(value) {
-                self.pull_noise_down(output);
+            // The new waveforms reach the register before the test bit cuts it off.
+            if old & TEST == 0 && mixes_noise(value) && value & (TRIANGLE | SAWTOOTH) != 0 {
+                self.pull_noise_down(0);
             }
+        } else if old & TEST != 0 {
+            self.pull_noise_down(self.spared_on_release(old, value));
             // Letting go of the test bit completes a shift, with the top bit taken as set.
             self.noise |= 1 << 22;
             self.shift_noise();
             self.cycles_in_test = 0;
         }
-        self.control = value;
     }
 
-    /// Whether a waveform pulls on the noise both before and after a write to the control register.
-    fn keeps_pulling(&self, value: u8) -> bool {
-        mixes_noise(self.control) && mixes_noise(value) && self.control & value & (TRIANGLE | SAWTOOTH) != 0
+    /// The bits of the noise that are not pulled low as the test bit falls. The old waveforms let go while the new
+    /// ones take hold, and the outcome of that race is from the public `wb_testsuite`, which measured it.
+    fn spared_on_release(&self, old: u8, new: u8) -> u16 {
+        let [old_ramps, new_ramps] = [old, new].map(|control| control & (TRIANGLE | SAWTOOTH));
+        match self.model {
+            _ if !mixes_noise(old) || !mixes_noise(new) => HIGH,
+            SidModel::Mos6581 if old_ramps & new_ramps != 0 => 0,
+            SidModel::Mos6581 if old_ramps != 0 && old & new & PULSE != 0 => 0xf80,
+            SidModel::Mos6581 => HIGH,
+            SidModel::Mos8580 if old_ramps != 0 && new_ramps != 0 || new & WAVEFORMS == WAVEFORMS => 0,
+            SidModel::Mos8580 if new & WAVEFORMS == NOISE | SAWTOOTH => HIGH,
+            SidModel::Mos8580 => 0xfc0,
+        }
     }
 
     fn shift_noise(&mut self) {
         self.noise = (self.noise << 1 | (self.noise >> 22 ^ self.noise >> 17) & 1) & NOISE_MASK;
     }
 
-    fn pull_noise_down(&mut self, output: u8) {
+    fn pull_noise_down(&mut self, output: u16) {
         self.noise &=
-            !NOISE_TAPS.iter().rev().zip(0..).fold(0, |low, (tap, bit)| low | u32::from(!output >> bit & 1) << tap);
+            !NOISE_TAPS.iter().rev().zip(4..).fold(0, |low, (tap, bit)| low | u32::from(!output >> bit & 1) << tap);
     }
 
     /// In how many cycles the top bit of the phase next rises, which is what synchronises the next voice.
@@ -105,12 +119,7 @@ impl Oscillator {
     pub fn run(&mut self, cycles: u64) {
         self.cycles_without_waveform += cycles;
         if self.control & TEST != 0 {
-            self.previous_phase = self.phase;
-            self.cycles_in_test += cycles;
-            if self.cycles_in_test >= NOISE_RESET_CYCLES {
-                self.noise = NOISE_MASK;
-            }
-            return;
+            return self.hold(cycles);
         }
         let mut left = cycles;
         while left > 0 {
@@ -122,6 +131,21 @@ impl Oscillator {
             }
             self.tick();
             left -= 1;
+        }
+    }
+
+    /// The same as running for one cycle.
+    #[inline(always)]
+    pub fn run_cycle(&mut self) {
+        self.cycles_without_waveform += 1;
+        if self.control & TEST != 0 { self.hold(1) } else { self.tick() }
+    }
+
+    fn hold(&mut self, cycles: u64) {
+        self.previous_phase = self.phase;
+        self.cycles_in_test += cycles;
+        if self.cycles_in_test >= self.model.noise_reset_time() {
+            self.noise = NOISE_MASK;
         }
     }
 
@@ -138,13 +162,15 @@ impl Oscillator {
     }
 
     fn advance(&mut self, cycles: u64) {
-        // The sawtooth's top bit is the accumulator's own, so a waveform that pulls one low clears the other.
-        let is_pulled = self.control & SAWTOOTH != 0 && self.control & WAVEFORMS != SAWTOOTH;
+        // A 6581's sawtooth has the accumulator's own top bit, so a waveform that pulls one low clears the other.
+        let is_pulled =
+            self.model == SidModel::Mos6581 && self.control & SAWTOOTH != 0 && self.control & WAVEFORMS != SAWTOOTH;
         self.previous_phase = self.phase;
         self.phase =
             (self.phase + cycles * u64::from(self.frequency)) & if is_pulled { TOP_BIT - 1 } else { PHASE_MASK };
     }
 
+    #[inline(always)]
     fn tick(&mut self) {
         if self.shifts_due & 1 != 0 {
             self.shift_noise();
@@ -152,34 +178,74 @@ impl Oscillator {
         self.shifts_due = self.shifts_due >> 1 | (self.noise_clocks(1) as u8) << (NOISE_DELAY - 1);
         self.advance(1);
         if mixes_noise(self.control) {
-            self.pull_noise_down(self.waveform(0));
+            self.write_back();
         }
+    }
+
+    /// Mixed waveforms pull the noise register's own bits low. A high pulse does so only through the four lines that
+    /// noise leaves low: on an 8580 as far as the next two, and on a running 6581 until none is left.
+    #[inline(never)]
+    fn write_back(&mut self) {
+        let is_high_pulse = self.control & WAVEFORMS == NOISE | PULSE && self.pulse() != 0;
+        self.pull_noise_down(match self.model {
+            SidModel::Mos8580 if is_high_pulse => 0xfc0,
+            SidModel::Mos6581 if is_high_pulse && self.frequency == 0 => HIGH,
+            _ => self.waveform(self.phase, 0),
+        });
     }
 
     pub fn synchronise(&mut self) {
         self.phase = 0;
     }
 
-    /// The top eight bits of the waveform.
-    pub fn output(&self, modulator: &Self) -> u8 {
-        self.waveform(if self.control & (RING | SAWTOOTH) == RING { !modulator.phase } else { 0 })
+    /// The twelve bits of the waveform.
+    #[inline(always)]
+    pub fn output(&self, modulator: &Self) -> u16 {
+        self.waveform(self.phase, self.ring(modulator.phase))
     }
 
-    /// Selected waveforms pull each other's bits low. The top bit of `ring` turns the triangle over.
-    fn waveform(&self, ring: u64) -> u8 {
-        let falling = (self.phase ^ ring) & TOP_BIT != 0;
-        let high = self.control & TEST != 0 || self.previous_phase >> 12 >= u64::from(self.pulse_width & 0xfff);
-        let waveforms = [
-            (TRIANGLE, (if falling { !self.phase } else { self.phase } >> 15) as u8),
-            (SAWTOOTH, (self.phase >> 16) as u8),
-            (PULSE, if high { 0xff } else { 0 }),
-            (NOISE, NOISE_TAPS.iter().fold(0, |bits, tap| bits << 1 | (self.noise >> tap & 1) as u8)),
-        ];
-        let selected = waveforms.into_iter().filter(|(bit, _)| self.control & bit != 0).map(|(_, level)| level);
-        selected.reduce(|a, b| a & b).unwrap_or(if self.cycles_without_waveform < OUTPUT_LIFE {
-            self.lingering
-        } else {
-            0
-        })
+    /// What a program reads. An 8580's triangle and sawtooth reach the register half a cycle late, and so miss it.
+    pub fn register(&self, modulator: &Self) -> u8 {
+        let phase = |oscillator: &Self| self.model.choose(oscillator.phase, oscillator.previous_phase);
+        (self.waveform(phase(self), self.ring(phase(modulator))) >> 4) as u8
+    }
+
+    /// Its top bit turns the triangle over.
+    #[inline(always)]
+    fn ring(&self, modulator_phase: u64) -> u64 {
+        if self.control & (RING | SAWTOOTH) == RING { !modulator_phase } else { 0 }
+    }
+
+    #[inline(always)]
+    fn pulse(&self) -> u16 {
+        let is_high = self.control & TEST != 0 || self.previous_phase >> 12 >= u64::from(self.pulse_width & HIGH);
+        if is_high { HIGH } else { 0 }
+    }
+
+    #[inline(always)]
+    fn waveform(&self, phase: u64, ring: u64) -> u16 {
+        let sawtooth = (phase >> 12) as u16;
+        // The sawtooth's selector also stops the triangle from folding.
+        let is_falling = (phase ^ ring) & TOP_BIT != 0 && self.control & SAWTOOTH == 0;
+        let triangle = if is_falling { !sawtooth } else { sawtooth } << 1 & HIGH;
+        let noise = || NOISE_TAPS.iter().fold(0, |bits, tap| bits << 1 | (self.noise >> tap & 1) as u16) << 4;
+        match self.control & WAVEFORMS {
+            0 if self.cycles_without_waveform < self.model.output_life() => self.lingering,
+            0 => 0,
+            TRIANGLE => triangle,
+            SAWTOOTH => sawtooth,
+            PULSE => self.pulse(),
+            NOISE => noise(),
+            selected => {
+                let line = |bit: u8, level: u16| if selected & bit != 0 { level } else { HIGH };
+                let lines = line(TRIANGLE, triangle) & line(SAWTOOTH, sawtooth) & line(PULSE, self.pulse());
+                match selected & !NOISE {
+                    _ if selected & NOISE == 0 => combined::settled(self.model, selected >> 4, lines),
+                    // Each low bit of the noise takes the next one or two with it.
+                    PULSE => lines & noise() & noise() << 1 & self.model.choose(noise() << 2, HIGH),
+                    _ => lines & noise(),
+                }
+            }
+        }
     }
 }

@@ -284,6 +284,11 @@ impl Vic {
         self.ba_cycles > BA_WARNING
     }
 
+    /// For how many cycles BA has been low, up to four.
+    pub fn ba_cycles(&self) -> u8 {
+        self.ba_cycles
+    }
+
     /// While BA holds the CPU: the first cycle in which it may have risen.
     pub fn holds_cpu_until(&self) -> Option<u64> {
         let fetching_row = self.bad_line && BAD_LINE_BA_CYCLES.contains(&self.cycle);

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use petri_c64::{C64, CiaBatch, Options, PEPTO, Program, Roms, Standard};
+use petri_c64::{C64, CiaBatch, Options, PEPTO, Program, Roms, SidModel, Standard};
 use petri_machine::{Frame, Machine, Stop};
 use rayon::prelude::*;
 
@@ -12,9 +12,11 @@ use rayon::prelude::*;
 type Set = (&'static [&'static str], usize);
 
 const MAIN_SET: Set = (&["general/Lorenz-2.15", "CPU", "interrupts", "CIA", "VICII"], 789);
-const SID_SET: Set = (&["SID"], 102);
+const SID_SET: Set = (&["SID"], 169);
+const DRIVE_SET: Set = (&["drive"], 46);
+const REU_SET: Set = (&["REU"], 111);
 /// Tests of hardware that the machine does not claim to be.
-const OTHER_HARDWARE: [&str; 6] = ["mountd64", "cia-new", "sid-new", "vicii-new", "vicii-ntscold", "mountcrt"];
+const OTHER_HARDWARE: [&str; 4] = ["cia-new", "vicii-new", "vicii-ntscold", "mountcrt"];
 const CHARACTERS: &str = "chargen-901225-01.bin";
 
 #[derive(Clone)]
@@ -39,11 +41,18 @@ fn parse(line: &str, groups: &[&'static str]) -> Option<Test> {
     let mut fields = line.trim().strip_prefix("../")?.splitn(5, ',');
     let [folder, file, kind, limit] = [(); 4].map(|()| fields.next().unwrap_or_default());
     let options = fields.next().unwrap_or_default().to_owned();
-    let name = format!("{}/{file}", folder.trim_end_matches('/'));
-    let wanted = matches!(kind, "exitcode" | "screenshot") && !OTHER_HARDWARE.iter().any(|tag| options.contains(tag));
+    let path = checkout().join(folder).join(file);
+    // Some programs are listed once for each chip or disk.
+    let variant = options.split(',').find(|option| option.starts_with("mount") || *option == "sid-new");
+    let variant =
+        variant.map_or(String::new(), |option| format!(" with {}", option.rsplit(':').next().unwrap_or(option)));
+    let name = format!("{}/{file}{variant}", folder.trim_end_matches('/'));
+    let is_counted = !options.contains("mountd64") || groups.len() == 1;
+    let wanted = matches!(kind, "exitcode" | "screenshot")
+        && is_counted
+        && !OTHER_HARDWARE.iter().any(|tag| options.contains(tag));
     let group = groups.iter().find(|&group| wanted && folder.starts_with(group))?;
-    let (path, by_screenshot) = (checkout().join(&name), kind == "screenshot");
-    Some(Test { name, group, path, by_screenshot, cycle_limit: limit.parse().ok()?, options })
+    Some(Test { name, group, path, by_screenshot: kind == "screenshot", cycle_limit: limit.parse().ok()?, options })
 }
 
 impl Test {
@@ -52,6 +61,14 @@ impl Test {
         options.roms = roms.clone();
         options.standard = if self.options.contains("vicii-ntsc") { Standard::Ntsc } else { Standard::Pal };
         options.cia = if self.options.contains("4485 only") { CiaBatch::Week4485 } else { CiaBatch::Common };
+        let option = |prefix: &str| self.options.split(',').find_map(|option| option.strip_prefix(prefix));
+        options.sid = option("sid-new").map(|_| SidModel::Mos8580);
+        options.reu = option("reu").map(|size| size.parse().unwrap());
+        options.drive = self.group == "drive";
+        if let Some((_, image)) = option("mount").and_then(|option| option.split_once(':')) {
+            let image = crate::read(&self.path.parent().unwrap().join(image));
+            options.disk = Some(petri_media::Disk::parse(&image).map_err(|error| error.to_string())?);
+        }
         let program = Program::parse(&crate::read(&self.path)).map_err(|error| error.to_string())?;
         let mut c64 = C64::new(Some(&program), &options).map_err(|error| error.to_string())?;
         let result = self.judge(&mut c64);
@@ -93,7 +110,8 @@ impl Test {
         let references = self.path.with_file_name("references");
         let ntsc = references.join(format!("{file}-ntsc.png"));
         let use_ntsc = self.options.contains("vicii-ntsc") && ntsc.exists();
-        let expected = read_picture(&if use_ntsc { ntsc } else { references.join(format!("{file}.png")) });
+        let reference = if use_ntsc { ntsc } else { references.join(format!("{file}.png")) };
+        let expected = if reference.exists() { read_picture(&reference) } else { return Err("no picture".to_owned()) };
         if (expected.width, expected.height) != (frame.width, frame.height) {
             return Err(format!("the reference is {} x {}", expected.width, expected.height));
         }
@@ -161,8 +179,16 @@ fn run_set((groups, programs): Set, title: &str, roms: &Roms, known_failures: &s
     results.into_iter().filter(|(_, result)| result.is_ok()).map(|(test, _)| test.clone()).collect()
 }
 
-fn commodores_roms() -> Roms {
-    crate::read_roms(&rom_folder(), ["kernal-901227-03.bin", "basic-901226-01.bin", CHARACTERS])
+pub fn commodores_roms() -> Roms {
+    let mut roms = crate::read_roms(&rom_folder(), ["kernal-901227-03.bin", "basic-901226-01.bin", CHARACTERS]);
+    roms.set_drive(crate::read(&rom_folder().join("../DRIVES/dos1541ii-251968-03.bin"))).unwrap();
+    roms
+}
+
+fn our_firmware() -> Roms {
+    let mut roms = Roms::default();
+    roms.set_characters(crate::read(&rom_folder().join(CHARACTERS))).unwrap();
+    roms
 }
 
 #[test]
@@ -178,12 +204,32 @@ fn for_the_sid_pass() {
 #[test]
 fn pass_with_our_firmware() {
     let known = [include_str!("known-failures.txt"), include_str!("known-failures-firmware.txt")].concat();
-    let mut roms = Roms::default();
-    roms.set_characters(crate::read(&rom_folder().join(CHARACTERS))).unwrap();
-    let passed = run_set(MAIN_SET, "our firmware and Commodore's characters", &roms, &known);
+    let passed = run_set(MAIN_SET, "our firmware and Commodore's characters", &our_firmware(), &known);
 
     // A picture with any text in it cannot match in another font.
     let pictures = passed.par_iter().filter(|test| test.by_screenshot);
     let lost = pictures.filter(|test| test.run(&Roms::default()).is_err()).count();
     println!("public C64 programs with our firmware and our characters: {} pass", passed.len() - lost);
+}
+
+#[test]
+fn for_the_drive_pass_with_commodores_roms() {
+    run_set(DRIVE_SET, "Commodore's ROMs", &commodores_roms(), include_str!("known-failures-drive.txt"));
+}
+
+#[test]
+fn for_the_drive_pass_with_our_firmware() {
+    let known = [include_str!("known-failures-drive.txt"), include_str!("known-failures-firmware.txt")].concat();
+    run_set(DRIVE_SET, "our firmware", &our_firmware(), &known);
+}
+
+#[test]
+fn for_the_reu_pass_with_commodores_roms() {
+    run_set(REU_SET, "Commodore's ROMs", &commodores_roms(), include_str!("known-failures-reu.txt"));
+}
+
+#[test]
+fn for_the_reu_pass_with_our_firmware() {
+    let known = [include_str!("known-failures-reu.txt"), include_str!("known-failures-firmware.txt")].concat();
+    run_set(REU_SET, "our firmware and Commodore's characters", &our_firmware(), &known);
 }

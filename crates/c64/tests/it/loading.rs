@@ -92,8 +92,8 @@ fn an_ultimax_cartridge_replaces_the_kernal() {
 
 #[test]
 fn other_cartridges_are_refused_by_name_and_every_truncated_one_as_damaged() {
-    let easy_flash = cartridge(32, [1, 0], 0x40, &[]);
-    assert_eq!(boot(&easy_flash).err(), Some(LoadError::UnsupportedCartridge { number: 32, name: "EasyFlash" }));
+    let freezer = cartridge(1, [1, 0], 0x40, &[]);
+    assert_eq!(boot(&freezer).err(), Some(LoadError::UnsupportedCartridge { number: 1, name: "Action Replay" }));
     let file = cartridge(0, [0, 1], 0x40, &[(0x8000, self_starting(0x100))]);
     for length in 16..file.len() {
         assert!(matches!(Program::parse(&file[..length]), Err(LoadError::DamagedCartridge { .. })), "{length}");

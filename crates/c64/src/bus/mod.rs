@@ -3,14 +3,19 @@
 //! The CPU drives time, a cycle for each access. A chip is run only when it is touched or its next event is due, so
 //! the common access is a comparison with `deadline` and a load or store.
 
+mod dma;
+mod expansion;
+
 use petri_machine::{Access, Watch};
 
 use crate::cia::{self, Cia, CiaBatch};
+use crate::drive::Drive;
+use crate::expansion::{Cartridge, Reu};
 use crate::interrupt::NEVER;
 use crate::keyboard::Keyboard;
 use crate::memory::Memory;
 use crate::port::Port;
-use crate::sid::Sid;
+use crate::sid::{Sid, SidModel};
 use crate::standard::Standard;
 use crate::vic::Vic;
 
@@ -22,9 +27,10 @@ const DEBUG_OUTPUT: u16 = 0xd7fe;
 const DEBUG_EXIT: u16 = 0xd7ff;
 /// The bit of the first CIA's port B that is also the VIC-II's light pen input.
 const LIGHT_PEN: u8 = 0x10;
-// Bits of the second CIA's port A. Nothing is on the serial bus, so the inputs show the inverted outputs.
+/// The bits of the second CIA's port A that choose it.
 const VIDEO_BANK: u8 = 0x03;
-const SERIAL_OUTPUTS: u8 = 0x30;
+/// A write here can start the REU.
+const REU_TRIGGER: u16 = 0xff00;
 
 /// What answers at an address in the I/O block.
 enum Device {
@@ -32,6 +38,7 @@ enum Device {
     Sid(u8),
     ColourRam,
     Cia(usize, u8),
+    Expansion,
     Nothing,
 }
 
@@ -59,6 +66,11 @@ pub struct Bus {
     cias: [Cia; 2],
     pub sid: Sid,
     pub keyboard: Keyboard,
+    pub cartridge: Option<Box<Cartridge>>,
+    pub reu: Option<Box<Reu>>,
+    /// The REU takes the bus in the next cycle.
+    transfer_is_due: bool,
+    pub drive: Option<Box<Drive>>,
     pub output: Vec<u8>,
     pub exit: Option<u8>,
     watches: Vec<Watch>,
@@ -95,7 +107,10 @@ impl petri_cpu6502::Bus for Bus {
 
     #[inline(always)]
     fn irq_at(&self, cycle: u64) -> bool {
-        cycle < self.irq_quiet_since && (self.vic.irq.was_requesting(cycle) || self.cias[0].irq.was_requesting(cycle))
+        cycle < self.irq_quiet_since
+            && (self.vic.irq.was_requesting(cycle)
+                || self.cias[0].irq.was_requesting(cycle)
+                || self.reu.as_ref().is_some_and(|reu| reu.irq.was_requesting(cycle)))
     }
 
     #[inline(always)]
@@ -109,7 +124,7 @@ impl petri_cpu6502::Bus for Bus {
 }
 
 impl Bus {
-    pub fn new(standard: Standard, batch: CiaBatch, memory: Memory) -> Self {
+    pub fn new(standard: Standard, batch: CiaBatch, sid: SidModel, memory: Memory) -> Self {
         let mut bus = Self {
             clock: 0,
             deadline: 0,
@@ -125,8 +140,12 @@ impl Bus {
             port: Port::default(),
             vic: Vic::new(standard),
             cias: [Cia::new(standard, batch), Cia::new(standard, batch)],
-            sid: Sid::new(),
+            sid: Sid::new(sid),
             keyboard: Keyboard::default(),
+            cartridge: None,
+            reu: None,
+            transfer_is_due: false,
+            drive: None,
             output: Vec::new(),
             exit: None,
             watches: Vec::new(),
@@ -138,15 +157,11 @@ impl Bus {
 
     #[inline(never)]
     fn read_with_care(&mut self, address: u16) -> u8 {
+        if self.transfer_is_due {
+            self.run_transfer();
+        }
         if self.clock >= self.vic_event {
-            self.vic.cpu_data = self.memory.read(address).unwrap_or(0xff);
-            self.run_vic();
-            while let Some(release) = self.vic.holds_cpu_until() {
-                self.stalled += release - self.clock;
-                self.clock = release;
-                self.run_vic();
-            }
-            self.vic_event = self.vic.next_event();
+            self.wait_for_vic(self.memory.read(address).unwrap_or(0xff));
         }
         self.run_due_cias();
         let value = match self.memory.read(address) {
@@ -158,8 +173,25 @@ impl Bus {
         value
     }
 
+    /// Lets the cycles pass in which BA is low. `data` is what the bus carries meanwhile.
+    #[inline(always)]
+    fn wait_for_vic(&mut self, data: u8) {
+        self.vic.cpu_data = data;
+        self.run_vic();
+        while let Some(release) = self.vic.holds_cpu_until() {
+            self.stalled += release - self.clock;
+            self.clock = release;
+            self.run_vic();
+        }
+        self.vic_event = self.vic.next_event();
+    }
+
     #[inline(never)]
     fn write_with_care(&mut self, address: u16, value: u8) {
+        if self.transfer_is_due {
+            // The CPU cannot be held in a write, so this one is lost in the REU's first cycle.
+            return self.run_transfer();
+        }
         let in_ram = self.memory.is_writable(address);
         if self.clock >= self.vic_event {
             self.vic.cpu_data = value;
@@ -173,12 +205,20 @@ impl Bus {
             // The CPU keeps the value to itself, and the RAM beneath takes what the VIC-II left on the bus.
             self.memory.ram_mut()[usize::from(address)] = self.vic.last_fetch(&self.memory);
             self.write_port(address, value);
-        } else if in_ram {
+        } else {
+            self.store(address, value);
+        }
+        self.transfer_is_due |= address == REU_TRIGGER && self.reu.as_ref().is_some_and(|reu| reu.awaits_trigger());
+        self.finish_access(address, value, true);
+    }
+
+    #[inline(always)]
+    fn store(&mut self, address: u16, value: u8) {
+        if self.memory.is_writable(address) {
             self.memory.ram_mut()[usize::from(address)] = value;
         } else {
             self.write_device(address, value);
         }
-        self.finish_access(address, value, true);
     }
 
     fn run_vic(&mut self) {
@@ -205,8 +245,11 @@ impl Bus {
     fn finish_access(&mut self, address: u16, value: u8, write: bool) {
         self.clock += 1;
         self.irq_quiet_since = self.vic.irq.quiet_since().max(self.cias[0].irq.quiet_since());
+        if let Some(reu) = &self.reu {
+            self.irq_quiet_since = self.irq_quiet_since.max(reu.irq.quiet_since());
+        }
         if self.watches.is_empty() {
-            self.deadline = self.vic_event.min(self.cia_event);
+            self.deadline = if self.transfer_is_due { 0 } else { self.vic_event.min(self.cia_event) };
             return;
         }
         let address = address.into();
@@ -222,7 +265,7 @@ impl Bus {
             0xd4..=0xd7 => Device::Sid(address as u8 & 0x1f),
             0xd8..=0xdb => Device::ColourRam,
             page @ (0xdc | 0xdd) => Device::Cia(usize::from(page & 1), address as u8 & 0x0f),
-            _ => Device::Nothing,
+            _ => Device::Expansion,
         }
     }
 
@@ -238,8 +281,12 @@ impl Bus {
                 self.cias[number].run_through(self.clock);
                 let value = self.cias[number].read(register);
                 self.follow_cias();
+                if (number, register) == (1, cia::PORT_A) {
+                    self.run_drive();
+                }
                 value & self.pins(number, register)
             }
+            Device::Expansion => self.read_expansion(address),
             Device::Nothing => self.open_bus(),
         }
     }
@@ -254,7 +301,7 @@ impl Bus {
         let cia = &self.cias[number];
         match (number, register) {
             (0, cia::PORT_A | cia::PORT_B) => self.keyboard.levels(cia.port_a(), cia.port_b())[usize::from(register)],
-            (1, cia::PORT_A) => !((cia.port_a() & SERIAL_OUTPUTS) << 2),
+            (1, cia::PORT_A) => self.serial_pins(),
             _ => 0xff,
         }
     }
@@ -278,10 +325,14 @@ impl Bus {
                 match number {
                     _ if register > cia::DIRECTION_B => {}
                     0 => self.follow_light_pen(),
-                    _ => self.follow_video_bank(),
+                    _ => {
+                        self.follow_video_bank();
+                        self.follow_serial_outputs();
+                    }
                 }
             }
-            Device::Nothing => {}
+            Device::Expansion => self.write_expansion(address, value),
+            Device::Nothing => self.write_cartridge(|cartridge| cartridge.write_rom(address, value)),
         }
     }
 
@@ -316,7 +367,8 @@ impl Bus {
     /// The VIC-II runs behind the CPU, so it has to catch up before a write to what it has yet to fetch.
     fn guard_writes(&mut self) {
         let video = u64::from(self.vic.graphics_kilobytes()) << (16 * self.video_bank);
-        self.guarded = video | self.memory.unwritable_kilobytes();
+        let trigger = u64::from(self.reu.as_ref().is_some_and(|reu| reu.awaits_trigger())) << (REU_TRIGGER >> 10);
+        self.guarded = video | trigger | self.memory.unwritable_kilobytes();
     }
 
     /// RESTORE gives NMI a short pulse, which is lost if the second CIA is holding the line low.
@@ -348,9 +400,10 @@ impl Bus {
         }
         match self.device(address) {
             Device::Vic(register) => Some(self.vic.peek(register, self.vic.beam(self.clock).line)),
-            Device::Sid(register) => Some(self.sid.clone().read(register, self.clock)),
+            Device::Sid(register) => Some(self.sid.silent_copy().read(register, self.clock)),
             Device::ColourRam => Some(self.memory.colour(address)),
             Device::Cia(number, register) => Some(self.cia_now(number).peek(register) & self.pins(number, register)),
+            Device::Expansion => self.peek_expansion(address, 0),
             Device::Nothing => self.memory.read(address),
         }
     }

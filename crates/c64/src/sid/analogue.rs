@@ -1,0 +1,172 @@
+//! The SID's analogue half, which only a listener needs: the voices' converters, the filter, the mixer and the volume.
+//!
+//! Levels are in units of a voice's swing from its lowest to its highest. The figures that no data sheet gives were
+//! chosen to match recordings of noise and tones from VICE; `docs/accuracy.md` has how near they come.
+
+use std::f32::consts::TAU;
+use std::sync::OnceLock;
+
+use petri_machine::Resampler;
+
+use super::SidModel;
+use super::dac::ladder;
+
+// Bits of the mode and volume register.
+const VOLUME: u8 = 0x0f;
+const LOW_PASS: u8 = 0x10;
+const BAND_PASS: u8 = 0x20;
+const HIGH_PASS: u8 = 0x40;
+const VOICE_3_OFF: u8 = 0x80;
+
+/// The corner of the low-pass filter between the chip and the C64's socket.
+const BOARD_CUTOFF_HZ: f32 = 15_900.0;
+/// A voice's swing in a sample's units. Three voices and a resonant filter just fit.
+const SWING: f32 = 12_000.0;
+
+/// The 6581's cut-off in hertz at each sixteenth of its converter's range. It differs much from chip to chip.
+const CUTOFFS_6581: [f32; 17] = [
+    220.0, 230.0, 250.0, 300.0, 420.0, 780.0, 1600.0, 3200.0, 5300.0, 7500.0, 9500.0, 11500.0, 13200.0, 14800.0,
+    16000.0, 17100.0, 18000.0,
+];
+/// The 8580's is a straight line, as the data sheet has it.
+const CUTOFFS_8580: [f32; 2] = [30.0, 12_500.0];
+
+/// The last four registers that can be written.
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub cutoff_low: u8,
+    pub cutoff_high: u8,
+    pub resonance_and_routes: u8,
+    pub mode_and_volume: u8,
+}
+
+impl Settings {
+    pub fn cutoff(self) -> usize {
+        usize::from(self.cutoff_high) << 3 | usize::from(self.cutoff_low & 7)
+    }
+}
+
+/// What does not change in a chip.
+struct Curves {
+    /// Less the voltage that the envelope does not scale.
+    waveform: Vec<f32>,
+    envelope: Vec<f32>,
+    cutoff_hz: Vec<f32>,
+}
+
+impl Curves {
+    fn of(model: SidModel) -> &'static Self {
+        static CURVES: [OnceLock<Curves>; 2] = [const { OnceLock::new() }; 2];
+        CURVES[model.choose(0, 1)].get_or_init(|| {
+            let points: &[f32] = model.choose(&CUTOFFS_6581, &CUTOFFS_8580);
+            let cutoff = |level: f32| {
+                let place = level * (points.len() - 1) as f32;
+                let below = (place as usize).min(points.len() - 2);
+                points[below] + (points[below + 1] - points[below]) * (place - below as f32)
+            };
+            // The 6581's waveforms lie mostly above that voltage, so its envelopes thump.
+            let zero = model.choose(0.22, 0.5);
+            Self {
+                waveform: ladder(model, 12).into_iter().map(|level| level - zero).collect(),
+                envelope: ladder(model, 8),
+                cutoff_hz: ladder(model, 11).into_iter().map(cutoff).collect(),
+            }
+        })
+    }
+}
+
+/// The settings as factors.
+#[derive(Clone, Default)]
+struct Gains {
+    /// For each voice: its share of the filter's input, and of the mixer's.
+    filtered: [f32; 3],
+    direct: [f32; 3],
+    /// For the low-pass, band-pass and high-pass outputs.
+    outputs: [f32; 3],
+    /// The cut-off in radians a cycle.
+    cutoff: f32,
+    /// One over the resonance's Q.
+    damping: f32,
+    volume: f32,
+}
+
+#[derive(Clone)]
+pub struct Analogue {
+    model: SidModel,
+    curves: &'static Curves,
+    /// Radians a cycle for each hertz.
+    hertz: f32,
+    gains: Gains,
+    /// The filter is a loop of two integrators, and these are their outputs.
+    band: f32,
+    low: f32,
+    /// After the board's filter. `None` before the first cycle.
+    output: Option<f32>,
+    pub resampler: Resampler,
+}
+
+impl Analogue {
+    pub fn new(model: SidModel, clock_hz: u32, settings: Settings) -> Self {
+        let mut analogue = Self {
+            model,
+            curves: Curves::of(model),
+            hertz: TAU / clock_hz as f32,
+            gains: Gains::default(),
+            band: 0.0,
+            low: 0.0,
+            output: None,
+            resampler: Resampler::new(clock_hz),
+        };
+        analogue.set(settings);
+        analogue
+    }
+
+    pub fn set(&mut self, settings: Settings) {
+        let Settings { resonance_and_routes: routes, mode_and_volume: mode, .. } = settings;
+        let gain = |on: bool, gain: f32| if on { gain } else { 0.0 };
+        let resonance = f32::from(routes >> 4);
+        // The filter inverts, and the 6581's loses some level too.
+        let filter_gain = self.model.choose(-0.75, -1.0);
+        let is_heard = |voice: usize| routes >> voice & 1 == 0 && (voice != 2 || mode & VOICE_3_OFF == 0);
+        self.gains = Gains {
+            filtered: std::array::from_fn(|voice| gain(routes >> voice & 1 != 0, filter_gain)),
+            direct: std::array::from_fn(|voice| gain(is_heard(voice), 1.0)),
+            // So does each integrator.
+            outputs: [
+                gain(mode & LOW_PASS != 0, 1.0),
+                gain(mode & BAND_PASS != 0, -1.0),
+                gain(mode & HIGH_PASS != 0, 1.0),
+            ],
+            cutoff: self.curves.cutoff_hz[settings.cutoff()] * self.hertz,
+            damping: match self.model {
+                SidModel::Mos6581 => 1.6 - 0.08 * resonance,
+                // Q doubles in eight steps, from 0.707.
+                SidModel::Mos8580 => (0..routes >> 4).fold(std::f32::consts::SQRT_2, |damping, _| damping * 0.917),
+            },
+            volume: f32::from(mode & VOLUME) / f32::from(VOLUME) * SWING,
+        };
+    }
+
+    /// Runs a cycle, with each voice's waveform and envelope.
+    #[inline(always)]
+    pub fn tick(&mut self, voices: [(u16, u8); 3]) {
+        /// Keeps the integrators away from the numbers near zero that hosts are slow with.
+        const FLOOR: f32 = 1e-6;
+        let Self { curves, gains, .. } = self;
+        // The mixer's own offset is what the volume register makes samples from.
+        let (mut input, mut mixed) = (FLOOR, self.model.choose(0.9, 0.05));
+        for (voice, (waveform, envelope)) in voices.into_iter().enumerate() {
+            let level = curves.waveform[usize::from(waveform)] * curves.envelope[usize::from(envelope)];
+            input += level * gains.filtered[voice];
+            mixed += level * gains.direct[voice];
+        }
+        self.low += gains.cutoff * self.band;
+        let high = input - self.low - gains.damping * self.band;
+        self.band += gains.cutoff * high;
+        mixed += self.low * gains.outputs[0] + self.band * gains.outputs[1] + high * gains.outputs[2];
+        let level = mixed * gains.volume + FLOOR;
+        let output = self.output.get_or_insert(level);
+        *output += (level - *output) * (BOARD_CUTOFF_HZ * self.hertz);
+        self.resampler.hold(*output as i32, 1);
+    }
+}
