@@ -85,6 +85,12 @@ impl Expr {
         }
     }
 
+    /// The value, if `lookup` knows each symbol and it does not depend on where the statement is.
+    pub fn value(&self, lookup: &dyn Fn(&str) -> Option<i64>) -> Option<i64> {
+        let value = self.evaluate(0, &|name| Some(Evaluated { number: lookup(name)?, movable: false })).ok()?;
+        (!value.movable).then_some(value.number)
+    }
+
     pub(crate) fn evaluate(&self, here: u32, lookup: &dyn Fn(&str) -> Option<Evaluated>) -> Result<Evaluated, String> {
         let fixed = |number| Evaluated { number, movable: false };
         Ok(match self {

@@ -22,6 +22,45 @@ pub struct Assembled {
     pub relocations: Vec<u32>,
 }
 
+/// Where a linker puts the sections of a program, once it knows their sizes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Placement {
+    /// The address of each section.
+    pub starts: Vec<u32>,
+    /// Addresses that the linker defines.
+    pub symbols: Vec<(Name, u32)>,
+}
+
+/// A program of several sections.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Linked {
+    pub sections: Vec<Stretch>,
+    /// The value of every label and constant.
+    pub symbols: BTreeMap<String, u32>,
+    /// The first statement that could not be encoded. The sizes are still near the truth, so a linker can tell when
+    /// the cause is that the program does not fit.
+    pub error: Option<Error>,
+}
+
+/// An assembled section.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stretch {
+    pub start: u32,
+    pub bytes: Vec<u8>,
+    /// The address of each statement.
+    pub addresses: Vec<u32>,
+    pub relocations: Vec<Relocation>,
+}
+
+/// A 32-bit address that moves with the program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Relocation {
+    /// Where it is in its section.
+    pub offset: u32,
+    /// The first symbol in its expression.
+    pub symbol: Option<Name>,
+}
+
 /// Why an instruction was not encoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -43,9 +82,8 @@ pub struct Encoder<'a> {
     here: u32,
     start: usize,
     big_endian: bool,
-    lenient: bool,
     bytes: Vec<u8>,
-    relocations: Vec<u32>,
+    relocations: Vec<Relocation>,
 }
 
 impl Encoder<'_> {
@@ -81,13 +119,16 @@ impl Encoder<'_> {
 
     /// Writes a signed or unsigned number, and notes it if it needs relocation.
     pub(crate) fn put_expression(&mut self, width: u8, expression: &Expr) -> Result<(), Fault> {
-        let limit = if self.lenient { i64::MAX } else { 1 << (8 * width) };
-        let number = self.within(expression, -limit..=limit - 1)?;
-        if width == 4 && self.evaluate(expression)?.movable {
-            self.relocations.push(self.bytes.len() as u32);
+        let value = self.evaluate(expression);
+        if width == 4 && value.as_ref().is_ok_and(|value| value.movable) {
+            let mut symbol = None;
+            expression.visit_symbols(&mut |name| _ = symbol.get_or_insert_with(|| name.clone()));
+            self.relocations.push(Relocation { offset: self.bytes.len() as u32, symbol });
         }
-        self.put(width, number);
-        Ok(())
+        // A number that does not fit still takes its room.
+        self.put(width, value.as_ref().map_or(0, |value| value.number));
+        let limit = 1 << (8 * width);
+        if (-limit..limit).contains(&value?.number) { Ok(()) } else { self.within(expression, -limit..=limit - 1).map(drop) }
     }
 
     fn pad(&mut self, count: i64, value: u8) -> Result<(), Fault> {
@@ -122,63 +163,102 @@ impl Encoder<'_> {
 
 /// Encodes statements for a stretch of memory that starts at `origin`.
 pub fn lay_out<I: Instruction>(statements: &[Statement<I>], origin: u32) -> Result<Assembled, Error> {
-    settle(statements, origin, false)
+    let (assembled, error) = single_section(statements, origin)?;
+    error.map_or(Ok(assembled), Err)
 }
 
-/// The same, but a number that is too large for its field is cut to fit. This tells the size of a program that is too
-/// large for its address space.
+/// The same, but what cannot be encoded is no error. This tells the size of a program that is too large for its address
+/// space.
 pub fn measure<I: Instruction>(statements: &[Statement<I>], origin: u32) -> Result<Assembled, Error> {
-    settle(statements, origin, true)
+    Ok(single_section(statements, origin)?.0)
 }
 
-fn settle<I: Instruction>(statements: &[Statement<I>], origin: u32, lenient: bool) -> Result<Assembled, Error> {
+fn single_section<I: Instruction>(statements: &[Statement<I>], origin: u32) -> Result<(Assembled, Option<Error>), Error> {
+    let Linked { mut sections, symbols, error } =
+        link(&[statements], |_| Placement { starts: vec![origin], symbols: Vec::new() })?;
+    let Stretch { bytes, relocations, .. } = sections.remove(0);
+    let relocations = relocations.iter().map(|relocation| relocation.offset).collect();
+    Ok((Assembled { bytes, symbols, relocations }, error))
+}
+
+/// Encodes sections that may name each other's symbols. In each round, `place` gets their sizes so far.
+pub fn link<I: Instruction>(
+    sections: &[&[Statement<I>]],
+    mut place: impl FnMut(&[u32]) -> Placement,
+) -> Result<Linked, Error> {
     let mut defined = HashSet::new();
-    for statement in statements {
+    for statement in sections.iter().copied().flatten() {
         if let Some(name) = statement.item.defines().filter(|name| !defined.insert(*name)) {
             return Err(statement.error(format!("`{name}` is defined twice")));
         }
     }
-    let mut forms = vec![0; statements.len()];
-    let mut addresses = vec![origin; statements.len()];
+    let mut placement = place(&vec![0; sections.len()]);
+    let mut forms: Vec<Vec<u8>> = sections.iter().map(|section| vec![0; section.len()]).collect();
+    let unencoded = |(section, &start): (&&[Statement<I>], &u32)| Stretch {
+        start,
+        addresses: vec![start; section.len()],
+        ..Stretch::default()
+    };
+    let mut stretches: Vec<Stretch> = sections.iter().zip(&placement.starts).map(unencoded).collect();
     for _ in 0..MAX_ROUNDS {
-        let symbols = symbol_values(statements, &addresses);
-        let (bytes, relocations) = (Vec::new(), Vec::new());
-        let mut out =
-            Encoder { symbols: &symbols, here: 0, start: 0, big_endian: I::BIG_ENDIAN, lenient, bytes, relocations };
-        let (mut moved, mut first_error) = (false, None);
-        for ((statement, form), address) in statements.iter().zip(&mut forms).zip(&mut addresses) {
-            (out.here, out.start) = (*address, out.bytes.len());
-            *address = origin.wrapping_add(out.start as u32);
-            moved |= *address != out.here;
-            let relocations = out.relocations.len();
-            while let Err(fault) = out.item(&statement.item, *form, origin) {
-                out.bytes.truncate(out.start);
-                out.relocations.truncate(relocations);
-                match fault {
-                    Fault::TooShort => *form += 1,
-                    // Addresses may not be final yet, so an error counts only once nothing moves.
-                    Fault::Invalid(cause) => {
-                        first_error.get_or_insert_with(|| statement.error(cause));
-                        break;
-                    }
-                }
-            }
+        let symbols = symbol_values(sections, &stretches, &placement);
+        let (mut moved, mut error) = (false, None);
+        for ((section, stretch), forms) in sections.iter().zip(&mut stretches).zip(&mut forms) {
+            moved |= encode(section, stretch, forms, &symbols, &mut error);
         }
-        if !moved {
+        let next = place(&stretches.iter().map(|stretch| stretch.bytes.len() as u32).collect::<Vec<_>>());
+        // Addresses may not be final before, so an error counts only once nothing moves.
+        if !moved && next == placement {
             let symbols = symbols.iter().map(|(name, value)| (name.to_string(), value.number as u32)).collect();
-            return first_error.map_or(Ok(Assembled { bytes: out.bytes, symbols, relocations: out.relocations }), Err);
+            return Ok(Linked { sections: stretches, symbols, error });
         }
+        for (stretch, &start) in stretches.iter_mut().zip(&next.starts) {
+            let distance = start.wrapping_sub(std::mem::replace(&mut stretch.start, start));
+            stretch.addresses.iter_mut().for_each(|address| *address = address.wrapping_add(distance));
+        }
+        placement = next;
     }
     Err(Error { place: "the program".into(), cause: "its size depends on its own addresses, and never settles".into() })
 }
 
-fn symbol_values<I>(statements: &[Statement<I>], addresses: &[u32]) -> HashMap<Name, Evaluated> {
-    let mut symbols = HashMap::new();
+/// One round over a section. Returns whether a statement has moved.
+fn encode<I: Instruction>(
+    statements: &[Statement<I>],
+    stretch: &mut Stretch,
+    forms: &mut [u8],
+    symbols: &HashMap<Name, Evaluated>,
+    first_error: &mut Option<Error>,
+) -> bool {
+    let (bytes, relocations, mut moved) = (Vec::new(), Vec::new(), false);
+    let mut out = Encoder { symbols, here: 0, start: 0, big_endian: I::BIG_ENDIAN, bytes, relocations };
+    for ((statement, form), address) in statements.iter().zip(forms).zip(&mut stretch.addresses) {
+        (out.here, out.start) = (*address, out.bytes.len());
+        *address = stretch.start.wrapping_add(out.start as u32);
+        moved |= *address != out.here;
+        let relocations = out.relocations.len();
+        while let Err(fault) = out.item(&statement.item, *form, stretch.start) {
+            if let Fault::Invalid(cause) = fault {
+                first_error.get_or_insert_with(|| statement.error(cause));
+                break;
+            }
+            out.bytes.truncate(out.start);
+            out.relocations.truncate(relocations);
+            *form += 1;
+        }
+    }
+    (stretch.bytes, stretch.relocations) = (out.bytes, out.relocations);
+    moved
+}
+
+fn symbol_values<I>(sections: &[&[Statement<I>]], stretches: &[Stretch], placement: &Placement) -> HashMap<Name, Evaluated> {
+    let movable = |address: u32| Evaluated { number: address.into(), movable: true };
+    let mut symbols: HashMap<_, _> = placement.symbols.iter().map(|(name, address)| (name.clone(), movable(*address))).collect();
     let mut pending = Vec::new();
-    for (statement, &address) in statements.iter().zip(addresses) {
+    let addresses = stretches.iter().flat_map(|stretch| &stretch.addresses);
+    for (statement, &address) in sections.iter().copied().flatten().zip(addresses) {
         match &statement.item {
             Item::Label(name) => {
-                symbols.insert(name.clone(), Evaluated { number: address.into(), movable: true });
+                symbols.insert(name.clone(), movable(address));
             }
             Item::Define(name, value) => pending.push((name, value, address)),
             _ => {}

@@ -11,11 +11,17 @@
 //! | `.byte` `.word` `.long` | data; `.byte` also takes `"strings"` |
 //! | `.fill n[,v]` `.align n` `.org address` | padding |
 //! | `.rept n` … `.endr` | repetition |
+//! | `.incbin "file"[,skip[,count]]` | a file's bytes |
+//! | `.macro name a,b` … `.endm` | a macro, used like an instruction. Its text says `\a` and `\b`, and each use has its own local labels |
+//!
+//! A 68000 instruction that follows data starts at the next even address, with its label.
 //!
 //! That syntax is what guests rely on. The Rust interface serves Petri's own crates, and may change in any release.
 
+mod cursor;
 mod expression;
 mod layout;
+mod macros;
 pub mod m68000;
 pub mod nmos6502;
 mod statement;
@@ -23,12 +29,13 @@ mod syntax;
 
 use std::sync::Arc;
 
+pub use cursor::Cursor;
 pub use expression::{Expr, Operator};
-pub use layout::{Assembled, Encoder, Fault, lay_out, measure};
+pub use layout::{Assembled, Encoder, Fault, Linked, Placement, Relocation, Stretch, lay_out, link, measure};
 pub use m68000::M68000;
 pub use nmos6502::Mos6502;
 pub use statement::{Item, Place, Statement};
-pub use syntax::{Cursor, parse};
+pub use syntax::{parse, parse_with_files};
 
 /// The name of a label or constant.
 pub type Name = Arc<str>;
@@ -37,6 +44,8 @@ pub type Name = Arc<str>;
 pub trait Instruction: Clone + std::fmt::Display + Sized {
     /// The byte order of `.word` and `.long`.
     const BIG_ENDIAN: bool;
+    /// What the address of an instruction must be a multiple of.
+    const ALIGN: u8 = 1;
 
     /// Reads the operands that follow `mnemonic`, which is in lower case.
     fn parse(mnemonic: &str, operands: &mut Cursor) -> Result<Self, String>;
@@ -46,6 +55,32 @@ pub trait Instruction: Clone + std::fmt::Display + Sized {
 
     /// The expressions in the operands.
     fn expressions(&self) -> Vec<&Expr>;
+
+    /// Where the CPU can go from here.
+    fn flow(&self) -> Flow<'_> {
+        Flow::ONWARD
+    }
+}
+
+/// What can run after an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flow<'a> {
+    /// Whether the next instruction can, at once or after a call.
+    pub goes_on: bool,
+    pub target: Option<Target<'a>>,
+}
+
+/// Where a jump, a branch or a call leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target<'a> {
+    Fixed(&'a Expr),
+    /// An address in a register or in memory.
+    Pointer,
+}
+
+impl Flow<'_> {
+    const ONWARD: Self = Self { goes_on: true, target: None };
+    const RETURN: Self = Self { goes_on: false, target: None };
 }
 
 /// Assembly text, with the name that errors call it by.

@@ -9,7 +9,7 @@ use mos6502::Variant;
 pub use mos6502::instruction::Instruction as Mnemonic;
 use mos6502::instruction::{AddressingMode, Nmos6502};
 
-use crate::{Cursor, Encoder, Expr, Fault, Instruction};
+use crate::{Cursor, Encoder, Expr, Fault, Flow, Instruction, Target};
 
 /// A 6502 instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -140,6 +140,19 @@ impl Instruction for Mos6502 {
         match &self.operand {
             None => vec![],
             Immediate(e) | Direct(e) | IndexedX(e) | IndexedY(e) | Indirect(e) | IndirectX(e) | IndirectY(e) => vec![e],
+        }
+    }
+
+    fn flow(&self) -> Flow<'_> {
+        let goes_on = self.mnemonic != Mnemonic::JMP;
+        let leaves = matches!(self.mnemonic, Mnemonic::JMP | Mnemonic::JSR);
+        match &self.operand {
+            _ if matches!(self.mnemonic, Mnemonic::RTS | Mnemonic::RTI) => Flow::RETURN,
+            Operand::Indirect(_) => Flow { goes_on, target: Some(Target::Pointer) },
+            Operand::Direct(to) if leaves || self.opcode(AddressingMode::Relative).is_some() => {
+                Flow { goes_on, target: Some(Target::Fixed(to)) }
+            }
+            _ => Flow::ONWARD,
         }
     }
 }

@@ -1,31 +1,84 @@
 //! Assembly text to statements. Each CPU reads its own operands through a [`Cursor`].
 
-use crate::expression::OPERATORS;
-use crate::{Error, Expr, Instruction, Item, Name, Operator, Place, Source, Statement};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-/// Operators and brackets in one line. It bounds the depth of recursion over an expression.
-const MAX_TERMS: usize = 1000;
+use crate::macros::Macro;
+use crate::{Cursor, Error, Instruction, Item, Name, Place, Source, Statement, Target};
+
 const MAX_STATEMENTS: usize = 2_000_000;
+/// How deeply macros may use macros, and how many bytes of text they may make in all.
+const MAX_MACRO_DEPTH: usize = 64;
+const MAX_EXPANSION: usize = 32 << 20;
 
-/// Reads a source.
+/// Gives the bytes of a file that `.incbin` names.
+type Files<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
+
+/// Reads a source that includes no files.
 pub fn parse<I: Instruction>(source: &Source) -> Result<Vec<Statement<I>>, Error> {
+    parse_with_files(source, &mut |_| Err("there are no files to include here".into()))
+}
+
+/// Reads a source. `files` gives the bytes for each `.incbin`.
+pub fn parse_with_files<I: Instruction>(source: &Source, files: Files) -> Result<Vec<Statement<I>>, Error> {
     let name: Name = source.name.into();
-    let mut reader = Reader { statements: Vec::new(), repeats: Vec::new(), scope: name.clone() };
+    let (statements, repeats, macros, defining) = Default::default();
+    let mut reader = Reader { statements, repeats, scope: name.clone(), files, macros, defining, expanded: 0 };
     let error = |line: usize, cause| Error { place: format!("{name}:{line}"), cause };
     for (line, text) in (1..).zip(source.text.trim_start_matches('\u{feff}').lines()) {
-        reader.line(text, &Place { source: name.clone(), line }).map_err(|cause| error(line, cause))?;
+        reader.line(text, &Place { source: name.clone(), line }, 0).map_err(|cause| error(line, cause))?;
     }
-    match reader.repeats.pop() {
-        Some(repeat) => Err(error(repeat.line, "`.rept` has no `.endr`".into())),
-        None => Ok(reader.statements),
+    match (reader.repeats.pop(), reader.defining) {
+        (Some(repeat), _) => Err(error(repeat.line, "`.rept` has no `.endr`".into())),
+        (_, Some((line, ..))) => Err(error(line, "`.macro` has no `.endm`".into())),
+        _ => Ok(align_code(reader.statements)),
     }
 }
 
-struct Reader<I> {
+/// Pads between data and the code after it. A label in between goes with the code if it is the last or a jump leads
+/// to it, and otherwise marks the end of the data.
+fn align_code<I: Instruction>(statements: Vec<Statement<I>>) -> Vec<Statement<I>> {
+    let mut targets = HashSet::new();
+    for statement in &statements {
+        if let Item::Instruction(instruction) = &statement.item
+            && let Some(Target::Fixed(target)) = instruction.flow().target
+        {
+            target.visit_symbols(&mut |name| _ = targets.insert(name.clone()));
+        }
+    }
+    let (mut aligned, mut end_of_data) = (Vec::<Statement<I>>::new(), None);
+    for statement in statements {
+        match statement.item {
+            Item::Label(_) | Item::Define(..) => {}
+            Item::Instruction(_) => {
+                if let Some(end) = end_of_data.take().filter(|_| I::ALIGN > 1) {
+                    let label = |at: usize| if let Item::Label(name) = &aligned[at].item { Some(name) } else { None };
+                    let mut labels = (end..aligned.len()).filter(|&at| label(at).is_some());
+                    let target = labels.clone().find(|&at| label(at).is_some_and(|name| targets.contains(name)));
+                    let at = target.or(labels.next_back()).unwrap_or(aligned.len());
+                    let item = Item::Align(i64::from(I::ALIGN).into());
+                    aligned.insert(at, Statement { item, place: statement.place.clone() });
+                }
+            }
+            _ => end_of_data = Some(aligned.len() + 1),
+        }
+        aligned.push(statement);
+    }
+    aligned
+}
+
+struct Reader<'a, I> {
     statements: Vec<Statement<I>>,
     repeats: Vec<Repeat>,
     /// The label that local labels belong to.
     scope: Name,
+    files: Files<'a>,
+    /// By their names in lower case, as instructions go.
+    macros: HashMap<String, Rc<Macro>>,
+    /// The macro whose text is being collected, with its first line and its name.
+    defining: Option<(usize, String, Macro)>,
+    /// The bytes that macros have made, which also numbers their uses.
+    expanded: usize,
 }
 
 struct Repeat {
@@ -34,9 +87,19 @@ struct Repeat {
     line: usize,
 }
 
-impl<I: Instruction> Reader<I> {
-    fn line(&mut self, text: &str, place: &Place) -> Result<(), String> {
-        let mut cursor = Cursor { rest: text, scope: self.scope.clone(), terms: 0 };
+impl<I: Instruction> Reader<'_, I> {
+    /// `depth` counts the macros that the line comes out of.
+    fn line(&mut self, text: &str, place: &Place, depth: usize) -> Result<(), String> {
+        let mut cursor = Cursor::new(text, self.scope.clone());
+        if let Some((line, name, mut definition)) = self.defining.take() {
+            if cursor.eat(".") && cursor.keyword("endm") {
+                self.macros.insert(name, Rc::new(definition));
+            } else {
+                definition.add_line(text);
+                self.defining = Some((line, name, definition));
+            }
+            return Ok(());
+        }
         let mut items = Vec::new();
         while let Some(word) = cursor.word() {
             if cursor.eat(":") {
@@ -49,6 +112,12 @@ impl<I: Instruction> Reader<I> {
             }
             if cursor.eat("=") {
                 items.push(Item::Define(cursor.qualified(word), cursor.expression()?));
+            } else if let Some(definition) = self.macros.get(&word.to_ascii_lowercase()).cloned() {
+                self.push(items, place);
+                return self.expand(&definition, cursor.rest, place, depth).map_err(|cause| match depth {
+                    0 => format!("in `{word}`: {cause}"),
+                    _ => cause,
+                });
             } else {
                 items.push(Item::Instruction(I::parse(&word.to_ascii_lowercase(), &mut cursor)?));
             }
@@ -60,6 +129,16 @@ impl<I: Instruction> Reader<I> {
             self.push(items, place);
         }
         if cursor.at_end() { Ok(()) } else { Err(format!("unexpected `{}`", cursor.rest.trim())) }
+    }
+
+    fn expand(&mut self, definition: &Macro, arguments: &str, place: &Place, depth: usize) -> Result<(), String> {
+        if depth == MAX_MACRO_DEPTH {
+            return Err(format!("macros nest more than {MAX_MACRO_DEPTH} deep"));
+        }
+        let text = definition.expand(arguments, self.expanded, MAX_EXPANSION.saturating_sub(self.expanded));
+        let text = text?.ok_or_else(|| format!("macros make more than {} MB of text", MAX_EXPANSION >> 20))?;
+        self.expanded += text.len() + 1;
+        text.lines().try_for_each(|line| self.line(line, place, depth + 1))
     }
 
     fn push(&mut self, items: Vec<Item<I>>, place: &Place) {
@@ -84,9 +163,16 @@ impl<I: Instruction> Reader<I> {
             }
             "align" => vec![Item::Align(cursor.expression()?)],
             "org" => vec![Item::Origin(cursor.expression()?)],
+            "incbin" => vec![Item::Bytes(self.include(cursor)?)],
+            "macro" => {
+                let name = cursor.word().ok_or("`.macro` needs a name")?.to_ascii_lowercase();
+                let parameters = cursor.list(|cursor| Ok(cursor.word().ok_or("a parameter needs a name")?.into()))?;
+                self.defining = Some((place.line, name, Macro::new(parameters)));
+                vec![]
+            }
+            "endm" => return Err("`.endm` has no `.macro`".into()),
             "rept" => {
-                let count = cursor.expression()?.evaluate(0, &|name| self.constant(name))?.number;
-                let count = usize::try_from(count).map_err(|_| "`.rept` needs a count of 0 or more")?;
+                let count = self.count(cursor)?;
                 self.repeats.push(Repeat { count, first_statement: self.statements.len(), line: place.line });
                 vec![]
             }
@@ -104,145 +190,25 @@ impl<I: Instruction> Reader<I> {
         })
     }
 
+    fn include(&mut self, cursor: &mut Cursor) -> Result<Vec<u8>, String> {
+        let name = cursor.string()?.ok_or("`.incbin` needs a file's name in quotes")?;
+        let name = String::from_utf8_lossy(&name);
+        let bytes = (self.files)(&name)?;
+        let skip = if cursor.eat(",") { self.count(cursor)? } else { 0 };
+        let end = if cursor.eat(",") { skip.saturating_add(self.count(cursor)?) } else { bytes.len() };
+        Ok(bytes.get(skip..end).ok_or_else(|| format!("{name} has only {} bytes", bytes.len()))?.into())
+    }
+
+    fn count(&self, cursor: &mut Cursor) -> Result<usize, String> {
+        let count = cursor.expression()?.evaluate(0, &|name| self.constant(name))?.number;
+        usize::try_from(count).map_err(|_| "a count must be 0 or more".into())
+    }
+
     /// A symbol that an earlier line set to a plain number.
     fn constant(&self, wanted: &str) -> Option<crate::expression::Evaluated> {
         self.statements.iter().find_map(|statement| match &statement.item {
             Item::Define(name, value) if **name == *wanted => value.evaluate(0, &|_| None).ok(),
             _ => None,
         })
-    }
-}
-
-/// What is left of a line.
-#[derive(Clone)]
-pub struct Cursor<'a> {
-    rest: &'a str,
-    scope: Name,
-    terms: usize,
-}
-
-impl<'a> Cursor<'a> {
-    pub(crate) fn at_end(&self) -> bool {
-        self.rest.trim_start().chars().next().is_none_or(|next| next == ';')
-    }
-
-    /// Takes this punctuation if it comes next.
-    pub(crate) fn eat(&mut self, text: &str) -> bool {
-        self.rest.trim_start().strip_prefix(text).map(|rest| self.rest = rest).is_some()
-    }
-
-    pub(crate) fn expect(&mut self, text: &str) -> Result<(), String> {
-        if self.eat(text) { Ok(()) } else { Err(format!("expected `{text}` at `{}`", self.rest.trim())) }
-    }
-
-    /// Runs `read`, and goes back to where it started if that finds nothing.
-    pub(crate) fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut ahead = self.clone();
-        read(&mut ahead).inspect(|_| *self = ahead)
-    }
-
-    /// Takes this word, in either case, if it comes next.
-    pub(crate) fn keyword(&mut self, wanted: &str) -> bool {
-        self.attempt(|cursor| cursor.word().filter(|word| word.eq_ignore_ascii_case(wanted))).is_some()
-    }
-
-    /// Takes `.b`, `.w`, `.l` or `.s` if it follows without a space.
-    pub(crate) fn suffix(&mut self) -> Option<char> {
-        self.attempt(|cursor| {
-            cursor.rest = cursor.rest.strip_prefix('.')?;
-            cursor.word()?.to_ascii_lowercase().parse().ok().filter(|letter| "bwls".contains(*letter))
-        })
-    }
-
-    pub(crate) fn word(&mut self) -> Option<&'a str> {
-        let starts_word = |c: char| c.is_ascii_alphabetic() || c == '_' || c == '@';
-        self.rest = self.rest.trim_start();
-        self.rest.starts_with(starts_word).then(|| self.take_while(|c| starts_word(c) || c.is_ascii_digit()))
-    }
-
-    pub(crate) fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T, String>) -> Result<Vec<T>, String> {
-        let mut elements = Vec::new();
-        while !self.at_end() && (elements.is_empty() || self.eat(",")) {
-            elements.push(read(self)?);
-        }
-        Ok(elements)
-    }
-
-    pub(crate) fn expression(&mut self) -> Result<Expr, String> {
-        self.terms = 0;
-        self.binary(0)
-    }
-
-    fn binary(&mut self, tighter_than: u8) -> Result<Expr, String> {
-        let mut left = self.term()?;
-        while let Some(&(operator, _, binding)) =
-            OPERATORS.iter().find(|(_, spelling, binding)| *binding > tighter_than && self.eat(spelling))
-        {
-            left = left.binary(operator, self.binary(binding)?);
-        }
-        Ok(left)
-    }
-
-    fn term(&mut self) -> Result<Expr, String> {
-        self.terms += 1;
-        if self.terms > MAX_TERMS {
-            return Err(format!("an expression has more than {MAX_TERMS} terms"));
-        }
-        if let Some(word) = self.word() {
-            return Ok(Expr::Symbol(self.qualified(word)));
-        }
-        if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
-            return self.number(10);
-        }
-        match self.next_char() {
-            Some('$') => self.number(16),
-            Some('%') => self.number(2),
-            Some('*') => Ok(Expr::Here),
-            Some('<') => Ok(Expr::LowByte(Box::new(self.binary(0)?))),
-            Some('>') => Ok(Expr::HighByte(Box::new(self.binary(0)?))),
-            Some('~') => Ok(self.term()?.binary(Operator::Xor, Expr::Number(-1))),
-            Some('-') => Ok(match self.term()? {
-                Expr::Number(number) => Expr::Number(number.wrapping_neg()),
-                other => Expr::Number(0).binary(Operator::Subtract, other),
-            }),
-            Some('(') => {
-                let inner = self.binary(0)?;
-                self.expect(")").map(|()| inner)
-            }
-            Some('\'') => {
-                let code = self.next_char().map_or(0, |character| character as i64);
-                self.expect("'").map(|()| Expr::Number(code))
-            }
-            Some(other) => Err(format!("expected a value at `{other}{}`", self.rest)),
-            None => Err("expected a value at the end of the line".into()),
-        }
-    }
-
-    fn number(&mut self, radix: u32) -> Result<Expr, String> {
-        let digits = self.take_while(|c| c.is_ascii_alphanumeric() || c == '_');
-        let number = i64::from_str_radix(&digits.replace('_', ""), radix);
-        number.map(Expr::Number).map_err(|_| format!("`{digits}` is not a number in base {radix}"))
-    }
-
-    fn string(&mut self) -> Result<Option<Vec<u8>>, String> {
-        if !self.eat("\"") {
-            return Ok(None);
-        }
-        let text = self.take_while(|c| c != '"');
-        self.expect("\"").map(|()| Some(text.into()))
-    }
-
-    fn qualified(&self, word: &str) -> Name {
-        if word.starts_with('@') { format!("{}{word}", self.scope).into() } else { word.into() }
-    }
-
-    fn next_char(&mut self) -> Option<char> {
-        self.rest.chars().next().inspect(|next| self.rest = &self.rest[next.len_utf8()..])
-    }
-
-    fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()));
-        self.rest = rest;
-        taken
     }
 }

@@ -58,3 +58,35 @@ fn errors_name_the_line_and_the_cause() {
     assert_eq!(message("lda #256"), "test.s:1: 256 is not between -256 and 255");
     assert!(build::<M68000>("move.b a0,d0").is_err());
 }
+
+#[test]
+fn code_after_odd_data_is_even_and_an_end_label_stays_with_the_data() {
+    let program = build::<M68000>("text: .byte \"abc\"\nend:\nalias:\ncode: bra alias").unwrap();
+    assert_eq!(["end", "alias", "code"].map(|name| program.symbols[name] - program.symbols["text"]), [3, 4, 4]);
+}
+
+#[test]
+fn each_use_of_a_macro_has_its_arguments_and_its_own_local_labels() {
+    let written_out = "main: ldx #3\n@a: sta (2,x)\ndex\nbne @a\nldx #';'\n@b: sta 9\ndex\nbne @b\nbeq @a";
+    let with_macro = ".macro Fill count, to\nldx #\\count\n@loop: sta \\to\ndex\nbne @loop\n.endm
+        main: fill 3, (2,x) ; why, not\nFILL ';', 9\nbeq main+2";
+    assert_eq!(build::<Mos6502>(with_macro).unwrap().bytes, build::<Mos6502>(written_out).unwrap().bytes);
+    for (text, cause) in [
+        (".macro m\nm\n.endm\nm", "nest more than 64"),
+        (".macro m a\nm \\a\\a\\a\n.endm\nm x", "more than 32 MB"),
+        (".macro m a\n.endm\nm", "takes 1 arguments, not 0"),
+        (".macro m", "no `.endm`"),
+    ] {
+        assert!(build::<Mos6502>(text).unwrap_err().cause.contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn incbin_takes_a_part_of_a_file_that_is_there() {
+    let include = |text| {
+        let statements = petri_assembler::parse_with_files::<Mos6502>(&Source { name: "a", text }, &mut |name| Ok(name.into()));
+        statements.map(|statements| petri_assembler::lay_out(&statements, 0).unwrap().bytes)
+    };
+    assert_eq!(include(".incbin \"hello\"\n.incbin \"hello\",1,2\n.incbin \"hello\",4").unwrap(), b"helloelo");
+    assert_eq!(include(".incbin \"hello\",4,2").unwrap_err().to_string(), "a:1: hello has only 5 bytes");
+}

@@ -6,7 +6,7 @@
 mod encode;
 mod text;
 
-use crate::{Cursor, Encoder, Expr, Fault, Instruction};
+use crate::{Cursor, Encoder, Expr, Fault, Flow, Instruction, Target};
 
 /// A 68000 instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,6 +110,7 @@ mnemonics! {
 
 impl Instruction for M68000 {
     const BIG_ENDIAN: bool = true;
+    const ALIGN: u8 = 2;
 
     fn parse(mnemonic: &str, operands: &mut Cursor) -> Result<Self, String> {
         text::parse(mnemonic, operands)
@@ -127,5 +128,19 @@ impl Instruction for M68000 {
             _ => None,
         });
         expressions.collect()
+    }
+
+    fn flow(&self) -> Flow<'_> {
+        use Mnemonic::*;
+        let target = match self.operands.last() {
+            Some(Operand::Absolute(to) | Operand::AbsoluteLong(to) | Operand::Relative(to)) => Target::Fixed(to),
+            _ => Target::Pointer,
+        };
+        match self.mnemonic {
+            Rts | Rte | Rtr => Flow::RETURN,
+            Bra | Jmp => Flow { goes_on: false, target: Some(target) },
+            Bsr | Jsr | Branch(_) | DecrementAndBranch(_) => Flow { goes_on: true, target: Some(target) },
+            _ => Flow::ONWARD,
+        }
     }
 }
