@@ -2,7 +2,6 @@
 
 CARGO ?= cargo
 IMAGES = $(CARGO) run -q -p petri-images --
-GUESTS = --manifest-path crates/guests/Cargo.toml
 BINARIES = petri st-killer c64-line st-life c64-life
 ARCHIVE = petri-$(shell rustc --print host-tuple)
 
@@ -11,7 +10,7 @@ ARCHIVE = petri-$(shell rustc --print host-tuple)
 # The scenarios run twice: on the committed images, and on fresh builds of their source.
 test: rust-src
 	$(CARGO) test --workspace
-	$(CARGO) test $(GUESTS) -p petri-runtime --release
+	$(CARGO) test --manifest-path crates/compiler/runtime/Cargo.toml --target-dir target --release
 	$(IMAGES) --out target/fresh
 	PETRI_IMAGES="$(abspath target/fresh)" $(CARGO) test --workspace --test it the_projects_own_scenarios
 

@@ -1,16 +1,25 @@
-//! Embeds the guest-side sources, so that an installed `petri` needs no checkout.
+//! Embeds the guest-side sources and the templates, so that an installed `petri` needs no checkout.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+/// Each constant with its folder, and what it takes from there.
+const EMBEDDED: [(&str, &str, &[&str]); 3] = [
+    ("GUEST", "../guests/petri-guest", &["Cargo.toml", "src", "features/Cargo.toml", "features/src"]),
+    ("RUNTIME", "runtime", &["src"]),
+    ("TEMPLATES", "templates", &[""]),
+];
+
 fn main() -> io::Result<()> {
-    let guests = Path::new(&env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it")).join("../guests");
     let mut code = String::new();
-    for (constant, package) in [("GUEST", "petri-guest"), ("RUNTIME", "runtime")] {
-        let root = guests.join(package);
-        let mut files = vec![root.join("Cargo.toml")];
-        collect(&root.join("src"), &mut files)?;
+    for (constant, folder, parts) in EMBEDDED {
+        let (root, mut files) =
+            (Path::new(&env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it")).join(folder), Vec::new());
+        for part in parts.iter().map(|part| root.join(part)) {
+            println!("cargo::rerun-if-changed={}", part.display());
+            collect(part, &mut files)?;
+        }
         files.sort();
         writeln!(code, "pub const {constant}: Files = &[").map_err(io::Error::other)?;
         for file in files {
@@ -18,17 +27,14 @@ fn main() -> io::Result<()> {
             writeln!(code, "({name:?}, include_bytes!({file:?})),").map_err(io::Error::other)?;
         }
         code.push_str("];\n");
-        println!("cargo::rerun-if-changed={}", root.join("src").display());
     }
     fs::write(Path::new(&env::var_os("OUT_DIR").expect("Cargo sets it")).join("embedded.rs"), code)
 }
 
-fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        match entry?.path() {
-            path if path.is_dir() => collect(&path, files)?,
-            path => files.push(path),
-        }
+fn collect(path: PathBuf, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    if path.is_dir() {
+        return fs::read_dir(path)?.try_for_each(|entry| collect(entry?.path(), files));
     }
+    files.push(path);
     Ok(())
 }

@@ -8,7 +8,7 @@ clippy_for() {
     cargo run -q -p petri-images -- "--clippy-$machine" --quiet --keep-going "$@"
 }
 
-git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
+git ls-files -z '*.rs' ':!tests/released' | xargs -0 rustfmt --check --edition 2024
 cargo fmt --all --check
 cargo clippy --workspace --all-targets --locked -- -D warnings
 cargo clippy --workspace --test conformance --locked -- -D warnings
@@ -18,10 +18,14 @@ for fuzz in crates/*/fuzz; do
 done
 
 guests=crates/guests/Cargo.toml
-cargo clippy --quiet --manifest-path $guests -p petri-guest -p petri-runtime --all-features --all-targets -- -D warnings
+cargo clippy --quiet --manifest-path $guests -p petri-guest -p petri-guest-features --all-features --all-targets -- -D warnings
+runtime=crates/compiler/runtime/Cargo.toml
+cargo clippy --quiet --manifest-path $runtime --target-dir target --all-targets -- -D warnings
+clippy_for st --manifest-path $runtime --target-dir target
+clippy_for c64 --manifest-path $runtime --target-dir target
 RUSTDOCFLAGS="-D warnings" cargo doc --quiet --manifest-path $guests -p petri-guest --all-features --no-deps
-clippy_for st --manifest-path $guests --workspace --exclude line --exclude menus --all-features
-clippy_for c64 --manifest-path $guests --workspace --exclude killer --exclude gem --all-features
+clippy_for st --manifest-path $guests --workspace --exclude line --exclude menus --exclude petri-guest-features --all-features
+clippy_for c64 --manifest-path $guests --workspace --exclude killer --exclude gem --exclude petri-guest-features --all-features
 clippy_for st --manifest-path roms-free/st/Cargo.toml
 for package in tests/crates/* tests/draw-target; do
     clippy_for st --manifest-path "$package/Cargo.toml"
@@ -34,7 +38,7 @@ for machine in st c64; do
     {
         printf '[package]\nname = "files"\nedition = "2024"\n\n[workspace]\n\n[dependencies]\n'
         printf 'petri-guest = { path = "../../crates/guests/petri-guest", features = ["alloc"] }\n'
-        for file in tests/programs/*.rs tests/benchmarks/*.rs crates/games/tests/guests/${machine}_*.rs crates/compiler/templates/$machine/src/main.rs; do
+        for file in tests/programs/*.rs tests/benchmarks/*.rs crates/games/tests/guests/${machine}_*.rs crates/compiler/templates/catch/$machine/src/main.rs; do
             printf '\n[[bin]]\nname = "%s"\npath = "../../%s"\n' "$(echo "$file" | tr './' '--')" "$file"
         done
     } > $package/Cargo.toml

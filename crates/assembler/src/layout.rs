@@ -128,7 +128,11 @@ impl Encoder<'_> {
         // A number that does not fit still takes its room.
         self.put(width, value.as_ref().map_or(0, |value| value.number));
         let limit = 1 << (8 * width);
-        if (-limit..limit).contains(&value?.number) { Ok(()) } else { self.within(expression, -limit..=limit - 1).map(drop) }
+        if (-limit..limit).contains(&value?.number) {
+            Ok(())
+        } else {
+            self.within(expression, -limit..=limit - 1).map(drop)
+        }
     }
 
     fn pad(&mut self, count: i64, value: u8) -> Result<(), Fault> {
@@ -173,7 +177,10 @@ pub fn measure<I: Instruction>(statements: &[Statement<I>], origin: u32) -> Resu
     Ok(single_section(statements, origin)?.0)
 }
 
-fn single_section<I: Instruction>(statements: &[Statement<I>], origin: u32) -> Result<(Assembled, Option<Error>), Error> {
+fn single_section<I: Instruction>(
+    statements: &[Statement<I>],
+    origin: u32,
+) -> Result<(Assembled, Option<Error>), Error> {
     let Linked { mut sections, symbols, error } =
         link(&[statements], |_| Placement { starts: vec![origin], symbols: Vec::new() })?;
     let Stretch { bytes, relocations, .. } = sections.remove(0);
@@ -250,9 +257,14 @@ fn encode<I: Instruction>(
     moved
 }
 
-fn symbol_values<I>(sections: &[&[Statement<I>]], stretches: &[Stretch], placement: &Placement) -> HashMap<Name, Evaluated> {
+fn symbol_values<I>(
+    sections: &[&[Statement<I>]],
+    stretches: &[Stretch],
+    placement: &Placement,
+) -> HashMap<Name, Evaluated> {
     let movable = |address: u32| Evaluated { number: address.into(), movable: true };
-    let mut symbols: HashMap<_, _> = placement.symbols.iter().map(|(name, address)| (name.clone(), movable(*address))).collect();
+    let mut symbols: HashMap<_, _> =
+        placement.symbols.iter().map(|(name, address)| (name.clone(), movable(*address))).collect();
     let mut pending = Vec::new();
     let addresses = stretches.iter().flat_map(|stretch| &stretch.addresses);
     for (statement, &address) in sections.iter().copied().flatten().zip(addresses) {

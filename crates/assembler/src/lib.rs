@@ -21,8 +21,8 @@
 mod cursor;
 mod expression;
 mod layout;
-mod macros;
 pub mod m68000;
+mod macros;
 pub mod nmos6502;
 mod statement;
 mod syntax;

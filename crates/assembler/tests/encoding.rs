@@ -84,7 +84,8 @@ fn each_use_of_a_macro_has_its_arguments_and_its_own_local_labels() {
 #[test]
 fn incbin_takes_a_part_of_a_file_that_is_there() {
     let include = |text| {
-        let statements = petri_assembler::parse_with_files::<Mos6502>(&Source { name: "a", text }, &mut |name| Ok(name.into()));
+        let statements =
+            petri_assembler::parse_with_files::<Mos6502>(&Source { name: "a", text }, &mut |name| Ok(name.into()));
         statements.map(|statements| petri_assembler::lay_out(&statements, 0).unwrap().bytes)
     };
     assert_eq!(include(".incbin \"hello\"\n.incbin \"hello\",1,2\n.incbin \"hello\",4").unwrap(), b"helloelo");

@@ -43,10 +43,12 @@ pub enum Error {
     Assembly(#[from] petri_assembler::Error),
     #[error(
         "the program is too large for the {}: it needs {needed} bytes, and there are {available}. The largest parts are:{}",
-        if *machine == Target::St { "ST" } else { "C64" },
+        machine.name(),
         largest(items)
     )]
     TooLarge { machine: Target, needed: u64, available: u32, items: Vec<Item> },
+    #[error("{0}")]
+    Placement(String),
     #[error("a fault in Petri's compiler: {0}")]
     Internal(String),
 }

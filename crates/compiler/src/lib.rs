@@ -2,29 +2,32 @@
 //!
 //! rustc turns the program into one file of optimised LLVM IR (`driver`). We read that (`llvm`) into our own form
 //! (`ir`), keep what the start-up code can reach (`program`), lower it (`passes`), and hand it to a back end (`m68k`,
-//! `mos6502`), which selects instructions, allocates registers (`codegen`) and links.
+//! `mos6502`), which selects instructions, allocates registers (`codegen`) and describes the machine's memory to the
+//! linker (`link`).
 
 mod analysis;
 mod codegen;
 mod driver;
-mod elf;
 mod error;
 mod interpreter;
 mod ir;
+mod link;
 mod llvm;
 mod m68k;
 mod mos6502;
 mod passes;
 mod program;
 mod runtime;
-mod target;
+mod source;
+#[doc(hidden)]
+pub mod stages;
 
 use std::ops::Range;
 use std::path::Path;
 
-pub use driver::new_project;
+pub use driver::{Template, new_project, new_project_from, update_project};
 pub use error::{Error, Item};
-pub use target::Target;
+pub use petri_machine::Computer as Target;
 
 /// How to build a guest.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +42,12 @@ pub struct Options {
     pub verify: bool,
     /// Links ST firmware instead of a GEMDOS program.
     pub rom: Option<Rom>,
+    /// The package's binary or example to build. By default, the one that `cargo run` would.
+    pub bin: Option<String>,
+    pub example: Option<String>,
+    /// As for Cargo. A single file sees them in `cfg(feature = …)` too.
+    pub features: Vec<String>,
+    pub no_default_features: bool,
 }
 
 impl Options {
@@ -75,9 +84,14 @@ impl Rom {
 pub struct Program {
     /// A relocatable GEMDOS program, a C64 program with its `SYS` line, or a ROM image.
     pub prg: Vec<u8>,
-    /// The same code for fixed addresses, with symbols.
+    /// The same code for fixed addresses, with symbols and DWARF.
     pub elf: Vec<u8>,
+    /// Its text, with the source lines as comments.
     pub assembly: String,
+    /// Where everything lies.
+    pub map: String,
+    /// What was built otherwise than the source asks.
+    pub warnings: Vec<String>,
     /// The IR that the back end was given.
     pub ir: String,
     /// The functions and statics, in the order of their addresses.
@@ -89,57 +103,4 @@ pub struct Program {
 /// rustc and Cargo write their messages to stderr.
 pub fn build(source: &Path, options: &Options) -> Result<Program, Error> {
     stages::compile(&stages::front_end(source, options)?, options)
-}
-
-/// The steps of [`build`] one by one, for Petri's own tests and tools. They may change in any release.
-#[doc(hidden)]
-pub mod stages {
-    pub use crate::driver::{LlvmIr, cargo, front_end, native};
-    pub use crate::interpreter::Outcome;
-
-    use crate::{Error, Options, Program, Target, elf, interpreter, ir, llvm, m68k, mos6502, passes, program};
-
-    /// The names of the passes, in order.
-    pub fn passes() -> impl ExactSizeIterator<Item = &'static str> {
-        passes::PIPELINE.iter().map(|&(name, _)| name)
-    }
-
-    fn module(input: &LlvmIr, target: Target) -> ir::Module {
-        let mut module = ir::Module::default();
-        [&input.program, &input.runtime].iter().for_each(|text| llvm::read(text, target, &mut module));
-        module
-    }
-
-    pub fn compile(input: &LlvmIr, options: &Options) -> Result<Program, Error> {
-        let mut module = module(input, options.machine);
-        if options.machine == Target::C64 {
-            mos6502::substitute_routines(&mut module);
-        }
-        let whole = program::lower(module, options, passes::PIPELINE)?;
-        let ir = whole.to_string();
-        let image = match options.machine {
-            Target::St => m68k::link(&whole, options)?,
-            Target::C64 => mos6502::link(whole, options)?,
-        };
-        Ok(Program {
-            elf: elf::write(&image, options.machine),
-            prg: image.file,
-            assembly: image.listing,
-            ir,
-            items: image.items,
-        })
-    }
-
-    /// Runs a guest that only computes and prints, as it is after so many passes.
-    pub fn interpret(input: &LlvmIr, options: &Options, passes: usize) -> Result<Outcome, Error> {
-        let whole = program::lower(module(input, options.machine), options, &passes::PIPELINE[..passes])?;
-        interpreter::run(&whole).map_err(Error::Internal)
-    }
-
-    /// Reads any text as LLVM IR, and returns how many functions it understood.
-    pub fn read(text: &str, target: Target) -> usize {
-        let mut module = ir::Module::default();
-        llvm::read(text, target, &mut module);
-        module.functions.len()
-    }
 }

@@ -9,9 +9,10 @@ mod line;
 use std::path::PathBuf;
 
 pub use killer::Killer;
-pub use life::{Computer, Life};
+pub use life::Life;
 pub use line::Line;
 use petri_automata::settings::{Session, TAG_BYTES};
+pub use petri_machine::Computer;
 use thiserror::Error;
 
 /// How a game is going to be run.

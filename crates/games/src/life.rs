@@ -6,19 +6,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use petri_automata::life::{Rule, Settings, Size, View, Views};
+use petri_machine::Computer;
 use petri_patterns::{FILE_LIMIT, Pattern, Universe, parse_rule};
 
 use crate::{Error, Image, Run, image, parse_seed};
 
 const ST_IMAGE: Image = image!("life-st.prg");
 const C64_IMAGE: Image = image!("life-c64.prg");
-
-/// The machines that Life is built for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Computer {
-    St,
-    C64,
-}
 
 /// Life's own options.
 #[derive(Args, Clone, Debug, Default)]

@@ -33,6 +33,35 @@ impl Computer {
         }
     }
 
+    /// The rustc target whose data layout it has.
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::St => "m68k-unknown-none-elf",
+            Self::C64 => "avr-none",
+        }
+    }
+
+    /// The width of an address.
+    pub fn pointer_bits(self) -> u8 {
+        match self {
+            Self::St => 32,
+            Self::C64 => 16,
+        }
+    }
+
+    /// The width of a data register.
+    pub fn register_bits(self) -> u8 {
+        match self {
+            Self::St => 32,
+            Self::C64 => 8,
+        }
+    }
+
+    /// Whether a number has its high byte first.
+    pub fn is_big_endian(self) -> bool {
+        self == Self::St
+    }
+
     /// An address as that machine's programmers write it.
     pub fn address(self, address: u32) -> String {
         match self {

@@ -7,9 +7,10 @@ use clap_complete::Shell;
 use petri_harness::internal::{Difference, NO_END_FRAMES, Picture, write, write_listing};
 use petri_harness::{ErrorKind, Result};
 
+use crate::build::{Build, Check};
 use crate::games::Game;
+use crate::new::New;
 use crate::options::{Hardware, RunOptions, WINDOW_KEYS};
-use crate::source::{Build, New};
 use crate::target::{ProgramFile, Target};
 use crate::terminal::{print, print_verdict};
 use crate::test::Test;
@@ -53,6 +54,12 @@ pub enum Petri {
   petri build hello.rs --machine c64 -o hello.prg
   petri build game -o game.s --emit asm")]
     Build(Build),
+    /// Check Rust for a machine, as `cargo check` does for the host
+    #[command(after_help = "Examples:\n  petri check\n  petri check hello.rs --machine st")]
+    Check(Check),
+    /// Lint Rust for a machine, as `cargo clippy` does for the host
+    #[command(after_help = "Examples:\n  petri clippy\n  petri clippy game -- -D warnings")]
+    Clippy(Check),
     /// Run scenarios, and compare their frames with golden ones
     #[command(after_help = "Examples:
   petri test
@@ -103,6 +110,8 @@ impl Petri {
             }
             Self::New(new) => new.execute().map(|()| 0)?,
             Self::Build(build) => build.execute().map(|()| 0)?,
+            Self::Check(check) => check.execute(false).map(|()| 0)?,
+            Self::Clippy(check) => check.execute(true).map(|()| 0)?,
             Self::Test(test) => test.execute()?,
             Self::Compare { expected, actual, diff } => compare(&expected, &actual, diff.as_deref())?,
             Self::Disasm(file) => write_listing(&file.load()?, |text| print(text)).map(|()| 0)?,

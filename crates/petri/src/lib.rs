@@ -2,10 +2,11 @@
 //!
 //! This library exists only for them to share, and may change in any release.
 
+mod build;
 mod commands;
 mod debug;
-mod entry;
 mod games;
+mod new;
 mod options;
 mod run;
 mod scenario;

@@ -1,104 +1,92 @@
-//! Rust source: `petri new`, `petri build`, and a SOURCE given where a PROGRAM is wanted.
+//! Rust source, wherever a command takes it: which program of it is meant, and for which machine.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use clap::{Args, ValueEnum};
-use petri_compiler::{Options, Target};
-use petri_harness::internal::{Computer, Program, check_writable, write};
+use clap::Args;
+use petri_compiler::stages::{self, Source};
+use petri_compiler::{Options, Target as Computer};
+use petri_harness::internal::Program;
 use petri_harness::{Error, ErrorKind, Result};
 
-use crate::entry::{choose_machine, main_file};
-use crate::options::machine_name;
 use crate::terminal::note;
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Form {
-    /// A program for the machine
-    Prg,
-    /// The same code for fixed addresses, with symbols
-    Elf,
-    /// Its assembly text
-    Asm,
-    /// What the back end was given
-    Ir,
+const HEADING: &str = "Rust source";
+
+/// Cargo's ways to choose a program.
+#[derive(Args, Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Selection {
+    /// The package's binary to build [default: the one that `cargo run` takes]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    bin: Option<String>,
+    /// The package's example to build
+    #[arg(long, value_name = "NAME", conflicts_with = "bin", help_heading = HEADING)]
+    example: Option<String>,
+    /// Features to turn on, with commas or spaces between them
+    #[arg(long, value_name = "LIST", help_heading = HEADING)]
+    features: Vec<String>,
+    /// Leave the default features off
+    #[arg(long, help_heading = HEADING)]
+    no_default_features: bool,
 }
 
-#[derive(Args, Debug)]
-pub struct Build {
-    /// A Cargo package, or a single .rs file
-    source: PathBuf,
-    /// The machine to build for [default: the one that the source's `entry!` names]
-    #[arg(long, ignore_case = true, value_parser = machine_name())]
-    machine: Option<Computer>,
-    /// The file to write
-    #[arg(long, short, value_name = "OUT")]
-    output: PathBuf,
-    /// What to write
-    #[arg(long, value_name = "FORM", default_value = "prg")]
-    emit: Form,
-}
-
-#[derive(Args, Debug)]
-pub struct New {
-    /// The folder to make
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
-    /// The machine that the game is for
-    #[arg(long, ignore_case = true, value_parser = machine_name())]
-    machine: Computer,
-}
-
-impl New {
-    pub fn execute(&self) -> Result<()> {
-        petri_compiler::new_project(&self.folder, target(self.machine))
-            .map_err(|error| ErrorKind::Input.because(error))?;
-        note(format!(
-            "Made {}. In it, `cargo run` plays the game and `petri test` checks its frames.",
-            self.folder.display()
-        ));
-        Ok(())
+impl Selection {
+    /// For a program that is built already.
+    pub fn refuse_for(&self, program: &Path) -> Result<()> {
+        let given = [
+            ("--bin", self.bin.is_some()),
+            ("--example", self.example.is_some()),
+            ("--features", !self.features.is_empty()),
+            ("--no-default-features", self.no_default_features),
+        ];
+        match given.iter().find(|(_, is_given)| *is_given) {
+            Some((option, _)) => {
+                Err(Error::in_file(program, format!("{option} is for Rust source, and this is a program")))
+            }
+            None => Ok(()),
+        }
     }
 }
 
-fn target(machine: Computer) -> Target {
-    match machine {
-        Computer::St => Target::St,
-        Computer::C64 => Target::C64,
-    }
+pub fn refused(error: petri_compiler::Error) -> Error {
+    ErrorKind::Input.because(error)
 }
 
-impl Build {
-    pub fn execute(&self) -> Result<()> {
-        let source = identity(&self.source)?;
-        if self.output.canonicalize().is_ok_and(|output| output == source || output == main_file(&source)) {
-            return Err(Error::in_file(&self.output, "this is the source, and would be overwritten"));
-        }
-        let machine = choose_machine(&self.source, self.machine)?;
-        // A folder that is missing now may be Cargo's `target`, which the build makes.
-        if self.output.with_file_name(".").exists() {
-            check_writable(&self.output)?;
-        }
-        let program = compile(&self.source, machine)?;
-        let bytes = match self.emit {
-            Form::Prg => &program.prg,
-            Form::Elf => &program.elf,
-            Form::Asm => program.assembly.as_bytes(),
-            Form::Ir => program.ir.as_bytes(),
-        };
-        write(&self.output, bytes)
+/// A source with all that is needed to build it.
+pub struct Chosen {
+    pub source: Source,
+    pub options: Options,
+}
+
+impl Chosen {
+    /// The machine is the one that the user has given, or else the source's own.
+    pub fn new(path: &Path, machine: Option<Computer>, selection: &Selection) -> Result<Self> {
+        let mut options = Options::default();
+        (options.bin, options.example) = (selection.bin.clone(), selection.example.clone());
+        let features =
+            selection.features.iter().flat_map(|list| list.split([',', ' '])).filter(|name| !name.is_empty());
+        (options.features, options.no_default_features) =
+            (features.map(String::from).collect(), selection.no_default_features);
+        let source = Source::open(path, &options).map_err(refused)?;
+        let machine = if machine.is_some() { machine } else { source.machine(&options).map_err(refused)? };
+        options.machine = machine.ok_or_else(|| {
+            Error::in_file(path, "give --machine st or c64, or name one in the source: `entry!(main, machine = c64)`")
+        })?;
+        Ok(Self { source, options })
+    }
+
+    pub fn compile(&self) -> Result<petri_compiler::Program> {
+        let program =
+            self.source.front_end(&self.options).and_then(|ir| stages::compile(&ir, &self.options)).map_err(refused)?;
+        program.warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
+        Ok(program)
     }
 }
 
 /// One name for a source, however it is reached.
-fn identity(source: &Path) -> Result<PathBuf> {
+pub fn identity(source: &Path) -> Result<PathBuf> {
     source.canonicalize().map_err(|error| Error::cannot_read(source, error))
-}
-
-fn compile(source: &Path, machine: Computer) -> Result<petri_compiler::Program> {
-    let options = Options::new(target(machine));
-    petri_compiler::build(source, &options).map_err(|error| ErrorKind::Input.because(error))
 }
 
 pub fn is_source(path: &Path) -> bool {
@@ -106,12 +94,27 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 /// The program that a source builds to, with its symbols. However many scenarios run it, it is built once.
-pub fn load(source: &Path, machine: Option<Computer>) -> Result<Program> {
-    static BUILT: Mutex<BTreeMap<(PathBuf, Computer), Result<Program>>> = Mutex::new(BTreeMap::new());
-    let (identity, machine) = (identity(source)?, choose_machine(source, machine)?);
+pub fn load(source: &Path, machine: Option<Computer>, selection: &Selection) -> Result<Program> {
+    type Request = (PathBuf, Option<Computer>, Selection);
+    static BUILT: Mutex<BTreeMap<Request, Result<Program>>> = Mutex::new(BTreeMap::new());
+    let request = (identity(source)?, machine, selection.clone());
     let build = || {
-        let built = compile(source, machine)?;
-        Program::parse(source, built.prg, Some(machine))?.with_symbols_of(&built.elf)
+        warn_of_old_launcher(&request.0, selection);
+        let chosen = Chosen::new(source, machine, selection)?;
+        let built = chosen.compile()?;
+        Program::parse(source, built.prg, Some(chosen.options.machine))?.with_symbols_of(&built.elf)
     };
-    BUILT.lock().unwrap_or_else(PoisonError::into_inner).entry((identity, machine)).or_insert_with(build).clone()
+    BUILT.lock().unwrap_or_else(PoisonError::into_inner).entry(request.clone()).or_insert_with(build).clone()
+}
+
+/// Under `cargo run`, the first release's petri-guest starts us without saying what Cargo was asked for.
+fn warn_of_old_launcher(package: &Path, selection: &Selection) {
+    let runs_it = std::env::var_os("CARGO_MANIFEST_DIR")
+        .is_some_and(|folder| identity(folder.as_ref()).is_ok_and(|it| it == package));
+    let is_old = package.join("petri-guest").is_dir() && !package.join("petri-guest/features").exists();
+    if runs_it && is_old && *selection == Selection::default() {
+        note(
+            "Running the default program: `cargo run` passes --bin, --example and --features on only after `petri new --update`.",
+        );
+    }
 }

@@ -8,7 +8,7 @@ use petri_harness::internal::{Computer, Program, Session, read};
 use petri_harness::{Error, ErrorKind, Result};
 
 use crate::options::{Hardware, machine_name};
-use crate::source;
+use crate::source::{self, Selection};
 
 const MAX_ROM_BYTES: u64 = 64 << 10;
 
@@ -22,6 +22,8 @@ pub struct ProgramFile {
     /// Symbols from an ELF file, or from a label file as `cl65 -Ln` writes [default: the .lbl file beside PROGRAM]
     #[arg(long, value_name = "FILE")]
     symbols: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
 }
 
 #[derive(Args, Debug)]
@@ -52,8 +54,8 @@ impl ProgramFile {
 
     fn load_or(&self, otherwise: impl FnOnce() -> Result<Program>) -> Result<Program> {
         let mut program = match &self.program {
-            Some(path) if source::is_source(path) => source::load(path, self.machine)?,
-            Some(path) => Program::read(path, self.machine)?,
+            Some(path) if source::is_source(path) => source::load(path, self.machine, &self.selection)?,
+            Some(path) => self.selection.refuse_for(path).and_then(|()| Program::read(path, self.machine))?,
             None => otherwise()?,
         };
         if let Some(path) = &self.symbols {

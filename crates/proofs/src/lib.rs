@@ -1,7 +1,9 @@
 //! Evidence about the compiler: its output, run on the machines, against the same source run natively.
 
+pub mod call_graphs;
 pub mod generator;
 pub mod kernels;
+pub mod library;
 pub mod random;
 
 use std::path::{Path, PathBuf};

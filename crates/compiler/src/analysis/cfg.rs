@@ -62,15 +62,6 @@ impl Cfg {
         }
     }
 
-    /// Marks `start` and the blocks that it leads to without going round a loop.
-    pub fn onward_from(&self, start: BlockId) -> Vec<bool> {
-        let mut reached = vec![false; self.rank.len()];
-        for &id in &self.order {
-            reached[id] = id == start || self.predecessors[id].iter().any(|&from| reached[from]);
-        }
-        reached
-    }
-
     /// The iteration of Cooper, Harvey and Kennedy.
     fn find_dominators(&mut self) {
         self.immediate_dominator[0] = 0;

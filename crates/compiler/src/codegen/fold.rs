@@ -23,7 +23,7 @@ pub fn fold_loads(code: &mut Code) {
     let uses = code.use_counts();
     for block in &mut code.blocks {
         for position in (0..block.insts.len()).rev() {
-            let Inst { op: Op::Move, sources, targets, bits } = &block.insts[position] else { continue };
+            let Inst { op: Op::Move, sources, targets, bits, .. } = &block.insts[position] else { continue };
             let (Some(memory), Some(1)) = (sources[0].memory(), targets[0].variable().map(|variable| uses[variable]))
             else {
                 continue;

@@ -4,10 +4,14 @@ use std::collections::HashMap;
 
 use petri_assembler::{Expr, Instruction, Item, Name};
 
+use crate::link::{Line, Mark};
+
 /// A block of real instructions. `B` is a conditional branch without its target.
 pub struct Chunk<I, B> {
-    pub items: Vec<Item<I>>,
+    pub lines: Vec<Line<I>>,
     pub ending: Ending<B>,
+    /// For the instructions that the ending becomes.
+    pub mark: Mark,
     pub frequency: f32,
     /// Whether it does nothing but start a panic.
     pub panics: bool,
@@ -48,20 +52,21 @@ pub fn panics_label(function: &str) -> Name {
     format!("{function}@panics").into()
 }
 
-pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chunk<I, B>>) -> Vec<Item<I>> {
+pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chunk<I, B>>) -> Vec<Line<I>> {
     share_twins(&mut chunks);
     let order = order(&chunks);
     let target = |chunk: usize| Expr::Symbol(label(name, chunk));
     let first_panic = order.iter().rposition(|&id| !chunks[id].panics).map_or(usize::MAX, |last| last + 1);
     copy_short_targets(&mut chunks, &order);
-    let mut items = Vec::new();
+    let mut lines: Vec<Line<I>> = Vec::new();
     for (position, &id) in order.iter().enumerate() {
         let next = order.get(position + 1).copied();
         if position == first_panic {
-            items.push(Item::Label(panics_label(name)));
+            lines.push(Item::Label(panics_label(name)).into());
         }
-        items.push(Item::Label(label(name, id)));
-        items.append(&mut chunks[id].items);
+        lines.push(Item::Label(label(name, id)).into());
+        lines.append(&mut chunks[id].lines);
+        let marked = |instruction| Line { item: Item::Instruction(instruction), mark: chunks[id].mark.clone() };
         let onward = match chunks[id].ending {
             Ending::Closed(_) => None,
             Ending::Jump(to) => Some(to),
@@ -71,16 +76,16 @@ pub fn lay_out<I: Instruction, B: Branching<I>>(name: &str, mut chunks: Vec<Chun
                     Some(inverse) => (inverse, otherwise, taken),
                     None => (branch, taken, otherwise),
                 };
-                items.extend(branch.instructions(target(taken)).into_iter().map(Item::Instruction));
+                lines.extend(branch.instructions(target(taken)).into_iter().map(marked));
                 Some(otherwise)
             }
         };
-        items.extend(onward.filter(|&to| Some(to) != next).map(|to| Item::Instruction(B::jump(target(to)))));
+        lines.extend(onward.filter(|&to| Some(to) != next).map(|to| marked(B::jump(target(to)))));
     }
     let mut named = std::collections::HashSet::from([panics_label(name)]);
-    items.iter().for_each(|item| item.visit_symbols(&mut |name| _ = named.insert(name.clone())));
-    items.retain(|item| !matches!(item, Item::Label(name) if !named.contains(name)));
-    items
+    lines.iter().for_each(|line| line.item.visit_symbols(&mut |name| _ = named.insert(name.clone())));
+    lines.retain(|line| !matches!(&line.item, Item::Label(name) if !named.contains(name)));
+    lines
 }
 
 /// Replaces a jump to a lone return by the return, and a busy jump to a lone test by the test. A test that can panic
@@ -90,7 +95,11 @@ fn copy_short_targets<I: Instruction, B: Copy>(chunks: &mut [Chunk<I, B>], order
         let Ending::Jump(to) = chunks[id].ending else { continue };
         let next = order.get(position + 1).copied();
         let pays = match &chunks[to].ending {
-            _ if next == Some(to) || !matches!(chunks[to].items.as_slice(), [] | [Item::Instruction(_)]) => false,
+            _ if next == Some(to)
+                || !matches!(chunks[to].lines.as_slice(), [] | [Line { item: Item::Instruction(_), .. }]) =>
+            {
+                false
+            }
             Ending::Closed(named) => named.is_empty() && !chunks[to].panics,
             &Ending::Branch { taken, otherwise, .. } => {
                 chunks[id].frequency > BUSY && [taken, otherwise].iter().all(|&arm| !chunks[arm].panics)
@@ -98,9 +107,9 @@ fn copy_short_targets<I: Instruction, B: Copy>(chunks: &mut [Chunk<I, B>], order
             Ending::Jump(_) => false,
         };
         if pays {
-            let (items, ending) = (chunks[to].items.clone(), chunks[to].ending.clone());
-            chunks[id].items.extend(items);
-            chunks[id].ending = ending;
+            let lines = chunks[to].lines.clone();
+            chunks[id].lines.extend(lines);
+            (chunks[id].ending, chunks[id].mark) = (chunks[to].ending.clone(), chunks[to].mark.clone());
         }
     }
 }
@@ -110,9 +119,9 @@ fn share_twins<I: Instruction, B>(chunks: &mut [Chunk<I, B>]) {
     let mut first: HashMap<(Vec<String>, Option<usize>), usize> = HashMap::new();
     let mut onward: Vec<usize> = (0..chunks.len()).collect();
     for (id, chunk) in chunks.iter().enumerate().skip(1) {
-        let text = || chunk.items.iter().map(Item::to_string).collect();
+        let text = || chunk.lines.iter().map(|line| line.item.to_string()).collect();
         onward[id] = match &chunk.ending {
-            Ending::Jump(to) if chunk.items.is_empty() => *to,
+            Ending::Jump(to) if chunk.lines.is_empty() => *to,
             Ending::Jump(to) if chunk.frequency <= 1.0 => *first.entry((text(), Some(*to))).or_insert(id),
             Ending::Closed(named) if named.is_empty() => *first.entry((text(), None)).or_insert(id),
             _ => id,

@@ -25,7 +25,7 @@ pub use select::{Context, Selector, select};
 
 pub use crate::analysis::BitSet;
 use crate::analysis::{Cfg, Loops};
-use crate::ir::{BlockId, Condition, Operand, Shift, Symbol};
+use crate::ir::{BlockId, Condition, Operand, Place, Shift, Symbol};
 
 /// A function as machine operations.
 #[derive(Clone)]
@@ -89,13 +89,14 @@ pub struct Memory {
     pub advance: i8,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Inst {
     pub op: Op,
     /// The width of the operation.
     pub bits: u8,
     pub sources: Vec<Arg>,
     pub targets: Vec<Arg>,
+    pub place: Place,
 }
 
 /// An operation's place in a chain of limbs. Nothing between the links of a chain changes the carry.
@@ -255,7 +256,7 @@ impl Arg {
 
 impl Inst {
     pub fn new(op: Op, bits: u8, sources: Vec<Arg>, targets: Vec<Arg>) -> Self {
-        Self { op, bits, sources, targets }
+        Self { op, bits, sources, targets, place: Place::default() }
     }
 
     pub fn uses(&self) -> impl Iterator<Item = Reg> {

@@ -18,7 +18,9 @@ pub fn sequence_moves(code: &mut Code, spare: Location, can_swap: bool) {
                     .iter()
                     .zip(&inst.targets)
                     .map(|(from, to)| Inst::new(Op::Move, bits(to), vec![bare(from)], vec![bare(to)]));
+                let known = block.insts.len();
                 sequence(moves.collect(), spare, can_swap, &mut block.insts);
+                block.insts[known..].iter_mut().for_each(|step| step.place = inst.place);
                 inst.op = Op::Moved;
             }
             block.insts.push(inst);

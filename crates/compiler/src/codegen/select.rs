@@ -30,6 +30,8 @@ pub struct Context {
     pub definitions: Definitions,
     pub uses: Vec<u32>,
     pub block: BlockId,
+    /// Of what is being selected.
+    place: ir::Place,
 }
 
 /// Needs split edges.
@@ -50,20 +52,37 @@ pub fn select(function: &Function, selector: &impl Selector) -> Code {
         .flat_map(ir::Block::definitions)
         .for_each(|value| variables[value.index()].bits = value.bits);
     let code = Code { blocks: blocks.collect(), variables, pairs: Vec::new() };
-    let mut cx = Context { code, definitions: Definitions::of(function), uses: function.use_counts(), block: 0 };
+    let mut cx = Context {
+        code,
+        definitions: Definitions::of(function),
+        uses: function.use_counts(),
+        block: 0,
+        place: function.place,
+    };
     cx.receive(Op::Entry, Vec::new(), &function.blocks[0].params, &selector.parameters());
     for (id, block) in function.blocks.iter().enumerate() {
-        cx.block = id;
+        (cx.block, cx.place) = (id, first_place(function, &cfg, id));
         for inst in &block.insts {
+            cx.place = inst.place.or(cx.place);
             if !selector.special(&mut cx, inst) {
                 cx.inst(selector, inst);
             }
         }
+        cx.place = block.place.or(cx.place);
         cx.exit(selector, function, &block.exit);
     }
     cx.code.remove_dead();
     super::carries::use_carries(&mut cx.code);
     cx.code
+}
+
+/// A block that a pass has made goes with the branch that leads to it.
+fn first_place(function: &Function, cfg: &Cfg, id: BlockId) -> ir::Place {
+    let block = &function.blocks[id];
+    let own = block.insts.iter().map(|inst| inst.place).chain([block.place]);
+    let earlier =
+        std::iter::successors(Some(id), |&id| (id != 0 && cfg.is_reachable(id)).then(|| cfg.immediate_dominator[id]));
+    own.chain(earlier.map(|id| function.blocks[id].place)).find(|place| place.is_known()).unwrap_or(function.place)
 }
 
 impl Context {
@@ -85,7 +104,7 @@ impl Context {
     }
 
     pub fn push(&mut self, op: Op, bits: u8, sources: Vec<Arg>, targets: Vec<Arg>) {
-        self.code.blocks[self.block].insts.push(Inst::new(op, bits, sources, targets));
+        self.code.blocks[self.block].insts.push(Inst { op, bits, sources, targets, place: self.place });
     }
 
     pub fn is_used_once(&self, operand: Operand) -> bool {

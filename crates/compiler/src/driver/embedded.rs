@@ -1,4 +1,4 @@
-//! The sources of petri-guest and the runtime.
+//! The sources of petri-guest and the runtime, and the templates of projects.
 
 use std::fs;
 use std::path::Path;

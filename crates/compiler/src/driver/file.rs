@@ -4,44 +4,81 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use tempfile::TempDir;
+
 use super::embedded::GUEST;
-use super::process::{colour, run, tool};
-use super::sysroot::{Sysroot, cached, compile_library, toolchain};
+use super::sysroot::{Sysroot, cache, cached, compile_library, emit_flags, has_comma};
+use super::toolchain::{Attempt, Toolchain, attempt, colour};
+use super::{Compiled, Lint};
 use crate::error::At;
 use crate::{Error, Options};
 
-const ALLOCATOR: &str = "--cfg=feature=\"alloc\"";
+pub const ALLOCATOR: &str = "--cfg=feature=\"alloc\"";
+/// What rustc says of a program that brings an allocator of its own.
+const SECOND_ALLOCATOR: &str = "conflicts with global allocator in: petri_guest";
 
-pub fn compile(source: &Path, sysroot: &Sysroot, options: &Options) -> Result<String, Error> {
-    let has_own_allocator = String::from_utf8_lossy(&fs::read(source).at(source)?).contains("#[global_allocator]");
-    let guest = sysroot.library(
-        "petri-guest",
-        GUEST,
-        if has_own_allocator { &["-Copt-level=s"] } else { &["-Copt-level=s", ALLOCATOR] },
-    )?;
-    let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
-    let ir = scratch.path().join("program.ll");
-    let mut rustc = sysroot.rustc();
-    rustc.args(["-Clto=fat", "-Cpanic=abort", "-Ccodegen-units=1", "--emit=link"]).args(sysroot.emit_flags(&ir));
-    finish(rustc.arg("--out-dir").arg(scratch.path()), source, &guest, options)?;
-    fs::read_to_string(&ir).at(&ir)
+pub fn compile(source: &Path, sysroot: &Sysroot, options: &Options) -> Result<Compiled, Error> {
+    let scratch = Scratch::new()?;
+    let flags =
+        [&["-Clto=fat", "-Ccodegen-units=1", "-Cdebuginfo=2"].map(String::from)[..], &scratch.flags()?].concat();
+    let (attempt, guest) = for_machine("rustc", &flags, source, sysroot, options)?;
+    Ok(Compiled { ir: scratch.read(&attempt)?, attempt, roots: vec![guest] })
+}
+
+pub fn lint(source: &Path, sysroot: &Sysroot, options: &Options, lint: &Lint) -> Result<Attempt, Error> {
+    let scratch = Scratch::new()?;
+    let mut flags = vec!["--emit=metadata".into(), format!("--out-dir={}", scratch.0.path().display())];
+    flags.extend(lint.arguments.iter().cloned());
+    Ok(for_machine(if lint.clippy { "clippy-driver" } else { "rustc" }, &flags, source, sysroot, options)?.0)
+}
+
+fn for_machine(
+    driver: &str,
+    flags: &[String],
+    source: &Path,
+    sysroot: &Sysroot,
+    options: &Options,
+) -> Result<(Attempt, crate::source::Root), Error> {
+    let user_flags = sysroot.toolchain.user_flags(sysroot.target.triple())?;
+    let with = |guest_flags: &[&str]| {
+        let (guest, mut rustc) =
+            (sysroot.library("petri-guest", GUEST, guest_flags)?, sysroot.driver(driver, &user_flags));
+        Ok((finish(rustc.arg("-Cpanic=abort").args(flags), source, &guest.folder, options)?, guest))
+    };
+    match with(&["-Copt-level=s", ALLOCATOR]) {
+        Ok((first, _)) if first.messages.contains(SECOND_ALLOCATOR) => with(&["-Copt-level=s"]),
+        outcome => outcome,
+    }
+}
+
+/// The file's IR for the host.
+pub fn compile_for_host(source: &Path, toolchain: &Toolchain, options: &Options) -> Result<Compiled, Error> {
+    let scratch = Scratch::new()?;
+    let mut flags = vec!["--cap-lints=allow".into()];
+    flags.extend(scratch.flags()?);
+    let attempt = for_host(&flags, source, toolchain, &Options { opt_level: Some("0".into()), ..options.clone() })?;
+    Ok(Compiled { ir: scratch.read(&attempt)?, attempt, roots: Vec::new() })
 }
 
 /// Builds the same file for the host, where it is its own reference.
 pub fn native(source: &Path, executable: &Path, options: &Options) -> Result<(), Error> {
-    let (cache, description) = toolchain()?;
+    let flags = ["-o".into(), executable.display().to_string()];
+    for_host(&flags, source, &Toolchain::in_folder(Path::new("."))?, options)?.report()
+}
+
+fn for_host(flags: &[String], source: &Path, toolchain: &Toolchain, options: &Options) -> Result<Attempt, Error> {
     let rustc = || {
-        let mut rustc = tool("rustc");
+        let mut rustc = toolchain.tool("rustc");
         rustc.arg("--edition=2024");
         rustc
     };
-    let guest = cached(&cache, "petri-guest-host", (description, GUEST), |folder| {
+    let guest = cached(&cache(), "petri-guest-host", (&toolchain.description, GUEST), |folder| {
         compile_library(&mut rustc(), "petri-guest", GUEST, folder)
     })?;
-    finish(rustc().arg("-o").arg(executable), source, &guest, options)
+    finish(rustc().env("CARGO_MANIFEST_DIR", "").args(flags), source, &guest, options)
 }
 
-fn finish(rustc: &mut Command, source: &Path, guest: &Path, options: &Options) -> Result<(), Error> {
+fn finish(rustc: &mut Command, source: &Path, guest: &Path, options: &Options) -> Result<Attempt, Error> {
     let stem = source.file_stem().unwrap_or_default().to_string_lossy();
     let name: String =
         stem.chars().map(|character| if character.is_ascii_alphanumeric() { character } else { '_' }).collect();
@@ -54,6 +91,32 @@ fn finish(rustc: &mut Command, source: &Path, guest: &Path, options: &Options) -
     rustc
         .arg(format!("-Coverflow-checks={}", options.overflow_checks.unwrap_or(false)))
         .arg("-Cdebug-assertions=false");
+    rustc.args(options.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
     rustc.arg(format!("--extern=petri_guest={}", guest.join("libpetri_guest.rlib").display()));
-    run(rustc.arg("--").arg(source), "rustc", source)
+    // clippy adds arguments of its own, so `--` cannot keep a name from being an option.
+    let folder = if source.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" };
+    attempt(rustc.arg(Path::new(folder).join(source)), "rustc", source)
+}
+
+/// A folder for rustc's output.
+struct Scratch(TempDir);
+
+impl Scratch {
+    fn new() -> Result<Self, Error> {
+        let parent = [std::env::temp_dir(), cache()].into_iter().find(|it| !has_comma(it)).unwrap_or(".".into());
+        fs::create_dir_all(&parent).and_then(|()| tempfile::tempdir_in(&parent)).map(Self).at(&parent)
+    }
+
+    fn flags(&self) -> Result<Vec<String>, Error> {
+        let here = std::env::current_dir().ok().filter(|_| has_comma(self.0.path()));
+        let folder = here.and_then(|here| self.0.path().strip_prefix(here).ok()).unwrap_or(self.0.path());
+        let mut flags = vec!["--emit=link".into(), format!("--out-dir={}", folder.display())];
+        flags.extend(emit_flags(&folder.join("program.ll"))?);
+        Ok(flags)
+    }
+
+    fn read(&self, attempt: &Attempt) -> Result<String, Error> {
+        let path = self.0.path().join("program.ll");
+        if attempt.succeeded { fs::read_to_string(&path).at(&path) } else { Ok(String::new()) }
+    }
 }

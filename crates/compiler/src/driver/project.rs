@@ -1,39 +1,127 @@
 //! `petri new`
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use super::embedded::{GUEST, unpack};
+use super::embedded::{GUEST, TEMPLATES, unpack};
+use super::toolchain::{Toolchain, attempt};
 use crate::error::At;
 use crate::{Error, Target};
 
-macro_rules! template {
-    ($($name:literal from $source:expr,)*) => { &[$(($name, include_bytes!(concat!("../../templates/", $source)))),*] };
-    ($machine:literal) => {
-        template![
-            "src/main.rs" from concat!($machine, "/src/main.rs"),
-            "tests/catch.petri" from concat!($machine, "/tests/catch.petri"),
-            "tests/caught.png" from concat!($machine, "/tests/caught.png"),
-        ]
-    };
-}
+const GUEST_FOLDER: &str = "petri-guest";
+/// Where an update leaves the copy that it replaces, in case that was edited.
+const BACKUP: &str = "target/petri-guest-before-update";
 
-const MANIFEST: &str = include_str!("../../templates/manifest.toml");
-const IGNORED: &[u8] = b"/target\n*.actual.png\n*.diff.png\npetri-report.html\n";
-const README: &str = include_str!("../../templates/README.md");
+/// The game that a new project starts with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Template {
+    /// The least that is a game.
+    #[default]
+    Catch,
+    /// A scrolling shooter with art, music and a saved high score.
+    Action,
+}
 
 /// Makes a package with a small game and a golden test, in a folder that is new or empty.
 ///
 /// It gets its own copy of petri-guest, so it holds no path of this computer and builds on any other.
 pub fn new_project(folder: &Path, machine: Target) -> Result<(), Error> {
+    new_project_from(folder, machine, Template::Catch)
+}
+
+/// The same with a choice of game. Inside a Cargo workspace the package joins it, as with `cargo new`.
+pub fn new_project_from(folder: &Path, machine: Target, template: Template) -> Result<(), Error> {
     if folder.exists() && folder.read_dir().at(folder)?.next().is_some() {
         return Err(Error::Source { path: folder.into(), cause: "the folder is not empty".into() });
     }
     let name = package_name(&std::path::absolute(folder).at(folder)?.file_name().unwrap_or_default().to_string_lossy());
-    let fill = |text: &str| text.replace("{name}", &name).replace("{machine}", &machine.to_string());
-    let (manifest, readme) = (fill(MANIFEST), fill(README));
-    unpack(&[("Cargo.toml", manifest.as_bytes()), ("README.md", readme.as_bytes()), (".gitignore", IGNORED)], folder)?;
-    unpack(if machine == Target::St { template!("st") } else { template!("c64") }, folder)?;
-    unpack(GUEST, &folder.join("petri-guest"))
+    fs::create_dir_all(folder).at(folder)?;
+    let (workspace, is_member) = match enclosing_workspace(folder, &name)? {
+        Workspace::None => ("", false),
+        Workspace::Joined => ("", true),
+        Workspace::Closed => ("\n[workspace]\nexclude = [\"petri-guest\"]\n", false),
+    };
+    // The packages of a workspace need names of their own.
+    let guest = if is_member { format!("{name}-{GUEST_FOLDER}") } else { GUEST_FOLDER.into() };
+    let rename = if is_member { format!(", package = \"{guest}\"") } else { String::new() };
+    let profile = if is_member { "" } else { "\n[profile.release]\nopt-level = 3\n" };
+    let game = format!("{template:?}").to_lowercase();
+    let holes = [
+        ("{name}", &*name),
+        ("{machine}", &machine.to_string()),
+        ("{guest}", &guest),
+        ("{rename}", &rename),
+        ("{profile}", profile),
+        ("{workspace}", workspace),
+    ];
+    for prefix in ["common/".into(), format!("{game}/common/"), format!("{game}/{machine}/")] {
+        for (file, contents) in
+            TEMPLATES.iter().filter_map(|(file, contents)| Some((file.strip_prefix(&prefix)?, *contents)))
+        {
+            match file.strip_suffix(".in") {
+                Some(file) => {
+                    let text = String::from_utf8_lossy(contents).into_owned();
+                    let text = holes.iter().fold(text, |text, (hole, filling)| text.replace(hole, filling));
+                    unpack(&[(file, text.as_bytes())], folder)?
+                }
+                None => unpack(&[(file, contents)], folder)?,
+            }
+        }
+    }
+    copy_guest(&folder.join(GUEST_FOLDER), &guest)
+}
+
+enum Workspace {
+    None,
+    Joined,
+    /// Its manifest says `workspace.metadata.petri.members = false`, or Cargo cannot read it.
+    Closed,
+}
+
+/// Lets `cargo init` add an empty folder to the workspace that it is in.
+fn enclosing_workspace(folder: &Path, name: &str) -> Result<Workspace, Error> {
+    let absolute = folder.canonicalize().at(folder)?;
+    let manifests = absolute.ancestors().skip(1).map(|parent| parent.join("Cargo.toml"));
+    let tables = manifests.filter_map(|manifest| fs::read_to_string(manifest).ok()?.parse::<toml::Table>().ok());
+    let Some(workspace) = tables.filter_map(|mut manifest| manifest.remove("workspace")).next() else {
+        return Ok(Workspace::None);
+    };
+    let setting = ["metadata", "petri", "members"].iter().try_fold(&workspace, |table, key| table.get(key));
+    if setting.and_then(toml::Value::as_bool) == Some(false) {
+        return Ok(Workspace::Closed);
+    }
+    let mut cargo = Toolchain::in_folder(&absolute)?.tool("cargo");
+    let joined = attempt(cargo.args(["init", "--vcs=none", "--name", name]), "cargo", folder)?.succeeded;
+    Ok(if joined { Workspace::Joined } else { Workspace::Closed })
+}
+
+/// Writes petri-guest as a package of this name.
+fn copy_guest(folder: &Path, name: &str) -> Result<(), Error> {
+    for &(file, contents) in GUEST {
+        let renamed = String::from_utf8_lossy(contents).replace("\"petri-guest", &format!("\"{name}"));
+        unpack(&[(file, if file.ends_with("Cargo.toml") { renamed.as_bytes() } else { contents })], folder)?;
+    }
+    Ok(())
+}
+
+/// Replaces a project's copy of petri-guest by this version's. Returns where the old one now is.
+pub fn update_project(folder: &Path) -> Result<PathBuf, Error> {
+    let (guest, backup) = (folder.join(GUEST_FOLDER), folder.join(BACKUP));
+    let manifest = fs::read_to_string(guest.join("Cargo.toml")).ok().and_then(|text| text.parse::<toml::Table>().ok());
+    let name =
+        manifest.as_ref().and_then(|manifest| manifest.get("package")?.get("name")?.as_str()).ok_or_else(|| {
+            Error::Source {
+                path: folder.into(),
+                cause: format!("there is no package in {GUEST_FOLDER}/, so `petri new` did not make this folder"),
+            }
+        })?;
+    let backup =
+        (1..).map(|number| backup.with_extension(number.to_string())).find(|path| !path.exists()).unwrap_or(backup);
+    let fresh = backup.with_extension("new");
+    copy_guest(&fresh, name)?;
+    fs::rename(&guest, &backup).and_then(|()| fs::rename(&fresh, &guest)).at(&guest)?;
+    Ok(backup)
 }
 
 /// The nearest name that Cargo takes.

@@ -6,16 +6,21 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::embedded::{self, Files};
-use super::process::{output, run, tool};
+use super::toolchain::{Toolchain, attempt, output};
 use crate::error::At;
+use crate::source::Root;
 use crate::{Error, Target};
 
 /// Where a toolchain or conda-forge's package keeps the standard library's source.
 const LIBRARY: &str = "lib/rustlib/src/rust/library";
+/// The file in a sysroot that says which source it was built from.
+const ORIGIN: &str = "library.txt";
 /// The runtime does this crate's work, but rustc insists on one.
 const COMPILER_BUILTINS: &str = "#![feature(compiler_builtins)]\n#![compiler_builtins]\n#![no_std]\n";
 /// Windows has no `true`.
 const NO_LINKER: (&str, &[u8]) = ("no-linker.bat", b"@exit /b 0\r\n");
+/// The libraries' own code needs only lines. What is generic or inlined gets the program's full information.
+const LINES_ONLY: &str = "-Cdebuginfo=line-tables-only";
 
 /// LLVM's defaults suit CPUs with caches and wide registers. Here, unrolling gains little for its size, a counter is
 /// best left narrow, and a kilobyte for a CRC table is the programmer's to spend.
@@ -32,10 +37,12 @@ pub struct Sysroot {
     /// The part of [`TUNING`] that this toolchain's LLVM knows, as rustc's flags.
     tuning: Vec<String>,
     pub target: Target,
+    pub toolchain: Toolchain,
     folder: PathBuf,
 }
 
-fn cache() -> PathBuf {
+/// The host's place for cached builds.
+pub fn cache() -> PathBuf {
     let default = || {
         directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.cache_dir().into()).join("petri")
     };
@@ -72,15 +79,11 @@ pub fn locked(path: &Path) -> std::io::Result<File> {
     file.lock().map(|()| file)
 }
 
-/// The host's place for cached builds, with the toolchain's description.
-pub fn toolchain() -> Result<(PathBuf, String), Error> {
-    Ok((cache(), output(tool("rustc").arg("-vV"), "rustc", Path::new("rustc -vV"))?))
-}
-
-fn library_source(description: &str) -> Result<PathBuf, Error> {
-    let version = description.split_whitespace().nth(1).unwrap_or_default().to_string();
+fn library_source(toolchain: &Toolchain) -> Result<PathBuf, Error> {
+    let version = toolchain.description.split_whitespace().nth(1).unwrap_or_default().to_string();
     let folder = cache().join(format!("rust-src-{version}"));
-    let toolchain = output(tool("rustc").args(["--print", "sysroot"]), "rustc", Path::new("rustc --print sysroot"))?;
+    let toolchain =
+        output(toolchain.tool("rustc").args(["--print", "sysroot"]), "rustc", Path::new("rustc --print sysroot"))?;
     let places = match std::env::var_os("PETRI_RUST_SRC").map(PathBuf::from) {
         Some(given) => vec![given.join("library"), given.join(LIBRARY), given],
         None => vec![Path::new(toolchain.trim()).join(LIBRARY), folder.join(LIBRARY)],
@@ -88,6 +91,7 @@ fn library_source(description: &str) -> Result<PathBuf, Error> {
     places
         .into_iter()
         .find(|place| place.join("core/src/lib.rs").exists())
+        .and_then(|place| std::path::absolute(place).ok())
         .ok_or(Error::RustSrcMissing { version, folder })
 }
 
@@ -97,37 +101,38 @@ pub fn remap(from: &Path, to: &str) -> String {
 }
 
 impl Sysroot {
-    pub fn provide(target: Target) -> Result<Self, Error> {
-        let (cache, description) = toolchain()?;
+    pub fn provide(toolchain: &Toolchain, target: Target) -> Result<Self, Error> {
         // The C64 has no room for `core`'s tables and unrolled sorts.
         let features: &[&str] = if target == Target::C64 { &["--cfg", "feature=\"optimize_for_size\""] } else { &[] };
-        let flags = ["-Copt-level=s", "-Zforce-unstable-if-unmarked", "--cap-lints=allow", "-Cpanic=abort"];
-        let folder = cached(&cache, &format!("sysroot-{target}"), (&description, features, flags), |folder| {
-            let library = library_source(&description)?;
-            eprintln!("Building `core` for the {target}. This is done once for each toolchain.");
-            embedded::unpack(&[("builtins.rs", COMPILER_BUILTINS.as_bytes()), NO_LINKER], folder)?;
-            let sysroot = Self { target, folder: folder.into(), tuning: Vec::new() };
-            let standard = |name| library.join(name).join("src/lib.rs");
-            for (name, root) in [
-                ("core", standard("core")),
-                ("compiler_builtins", folder.join("builtins.rs")),
-                ("alloc", standard("alloc")),
-            ] {
-                let mut rustc = sysroot.rustc();
-                rustc
-                    .env("RUSTC_BOOTSTRAP", "1")
-                    .args(["--crate-type=rlib", "--crate-name", name])
-                    .args(flags)
-                    .args(features);
-                rustc
-                    .args([remap(&library, ""), remap(folder, "")])
-                    .arg("--out-dir")
-                    .arg(folder.join("lib/rustlib").join(target.triple()).join("lib"));
-                run(rustc.arg(&root), "rustc", &root)?;
-            }
-            Ok(())
-        })?;
-        let mut sysroot = Self { target, folder, tuning: Vec::new() };
+        let flags = ["-Copt-level=s", "-Zforce-unstable-if-unmarked", "--cap-lints=allow", "-Cpanic=abort", LINES_ONLY];
+        let folder =
+            cached(&cache(), &format!("sysroot-{target}"), (&toolchain.description, features, flags), |folder| {
+                let library = library_source(toolchain)?;
+                eprintln!("Building `core` for the {target}. This is done once for each toolchain.");
+                let origin = (ORIGIN, library.as_os_str().as_encoded_bytes());
+                embedded::unpack(&[("builtins.rs", COMPILER_BUILTINS.as_bytes()), origin], folder)?;
+                let sysroot = Self { target, toolchain: toolchain.clone(), folder: folder.into(), tuning: Vec::new() };
+                let standard = |name| library.join(name).join("src/lib.rs");
+                for (name, root) in [
+                    ("core", standard("core")),
+                    ("compiler_builtins", folder.join("builtins.rs")),
+                    ("alloc", standard("alloc")),
+                ] {
+                    let mut rustc = sysroot.rustc();
+                    rustc
+                        .env("RUSTC_BOOTSTRAP", "1")
+                        .args(["--crate-type=rlib", "--crate-name", name])
+                        .args(flags)
+                        .args(features);
+                    rustc
+                        .args([remap(&library, ""), remap(folder, "")])
+                        .arg("--out-dir")
+                        .arg(folder.join("lib/rustlib").join(target.triple()).join("lib"));
+                    attempt(rustc.arg(&root), "rustc", &root)?.report()?;
+                }
+                Ok(())
+            })?;
+        let mut sysroot = Self { target, toolchain: toolchain.clone(), folder, tuning: Vec::new() };
         sysroot.tuning = sysroot.known_tuning()?;
         Ok(sysroot)
     }
@@ -136,11 +141,17 @@ impl Sysroot {
         let flags: Vec<String> = TUNING.iter().map(|flag| format!("-Cllvm-args={flag}")).collect();
         let folder = cached(&self.folder, "tuning", &flags, |folder| {
             embedded::unpack(&[("empty.rs", b"#![no_std]")], folder)?;
-            let is_known = |flag: &&String| {
-                let mut rustc = self.rustc();
-                rustc.current_dir(folder).args(["--crate-type=rlib", flag, "empty.rs"]);
-                rustc.output().is_ok_and(|output| output.status.success())
+            let probe = |flag: Option<&String>| {
+                let (mut rustc, empty) = (self.rustc(), folder.join("empty.rs"));
+                attempt(
+                    rustc.arg("--crate-type=rlib").args(flag).arg("--out-dir").arg(folder).arg(&empty),
+                    "rustc",
+                    &empty,
+                )
             };
+            // A failure that is not a flag's must not be remembered as one.
+            probe(None)?.report()?;
+            let is_known = |flag: &&String| probe(Some(flag)).is_ok_and(|probe| probe.succeeded);
             fs::write(folder.join("flags"), flags.iter().filter(is_known).cloned().collect::<Vec<_>>().join("\n"))
                 .at(folder)
         })?;
@@ -152,45 +163,61 @@ impl Sysroot {
         let mut flags = vec![format!("--sysroot={}", self.folder.display()), "-Clinker-plugin-lto".into()];
         flags.extend(["-Cno-vectorize-loops", "-Cno-vectorize-slp"].map(String::from));
         flags.extend(self.tuning.iter().cloned());
-        flags.extend((self.target == Target::C64).then(|| "-Ctarget-cpu=atmega328p".into()));
+        // After the user's flags, which may name the host's.
+        flags.push(format!("-Ctarget-cpu={}", if self.target == Target::C64 { "atmega328p" } else { "M68000" }));
         flags
     }
 
-    /// What makes rustc write the whole program's IR to a file, and link nothing.
-    pub fn emit_flags(&self, to: &Path) -> [String; 2] {
-        let linker = if cfg!(windows) { self.folder.join(NO_LINKER.0) } else { "true".into() };
-        [format!("--emit=llvm-ir={}", to.display()), format!("-Clinker={}", linker.display())]
+    pub fn rustc(&self) -> Command {
+        self.driver("rustc", &[])
     }
 
-    pub fn rustc(&self) -> Command {
-        let mut rustc = tool("rustc");
-        rustc.args(["--edition=2024", "--target", self.target.triple()]).args(self.flags());
+    /// rustc, or a program that takes its arguments.
+    pub fn driver(&self, name: &str, user_flags: &[String]) -> Command {
+        let mut rustc = self.toolchain.tool(name);
+        rustc.args(["--edition=2024", "--target", self.target.triple()]).args(user_flags).args(self.flags());
         rustc
     }
 
     /// Builds one of our own crates. Returns the folder that rustc wrote to.
-    pub fn library(&self, name: &str, files: Files, flags: &[&str]) -> Result<PathBuf, Error> {
-        cached(&self.folder, name, (files, flags, self.flags()), |folder| {
-            compile_library(self.rustc().args(["-Cpanic=abort", "-Ccodegen-units=1"]).args(flags), name, files, folder)
+    pub fn library(&self, name: &str, files: Files, flags: &[&str]) -> Result<Root, Error> {
+        let flags = [flags, &["-Cpanic=abort", "-Ccodegen-units=1", LINES_ONLY]].concat();
+        let build = |folder: &Path| compile_library(self.rustc().args(&flags), name, files, folder);
+        Ok(Root {
+            folder: cached(&self.folder, name, (files, &flags, self.flags()), build)?,
+            name: name.into(),
+            is_library: true,
         })
     }
 
-    /// The runtime as LLVM's text.
-    pub fn runtime(&self) -> Result<String, Error> {
-        let path = self.library("runtime", embedded::RUNTIME, &["-Copt-level=2", "--emit=llvm-ir"])?.join("runtime.ll");
-        fs::read_to_string(&path).at(&path)
+    /// The runtime as LLVM's text, and where its source and the standard library's are.
+    pub fn runtime(&self) -> Result<(String, [Root; 2]), Error> {
+        let runtime = self.library("runtime", embedded::RUNTIME, &["-Copt-level=2", "--emit=llvm-ir"])?;
+        let read = |path: PathBuf| fs::read_to_string(&path).at(&path);
+        let library = Root { folder: read(self.folder.join(ORIGIN))?.into(), name: String::new(), is_library: true };
+        Ok((read(runtime.folder.join("runtime.ll"))?, [runtime, library]))
     }
+}
+
+/// What makes rustc write the whole program's IR to a file, and link nothing. rustc cuts the name at a comma.
+pub fn emit_flags(to: &Path) -> Result<[String; 2], Error> {
+    let script = || {
+        Ok::<_, Error>(
+            cached(&cache(), "linker", NO_LINKER, |folder| embedded::unpack(&[NO_LINKER], folder))?.join(NO_LINKER.0),
+        )
+    };
+    let linker = if cfg!(windows) { script()? } else { "true".into() };
+    Ok([format!("--emit=llvm-ir={}", to.display()), format!("-Clinker={}", linker.display())])
+}
+
+pub fn has_comma(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().contains(&b',')
 }
 
 pub fn compile_library(rustc: &mut Command, name: &str, files: Files, folder: &Path) -> Result<(), Error> {
     embedded::unpack(files, folder)?;
     let root = folder.join("src/lib.rs");
-    rustc.args([
-        "--crate-type=rlib",
-        "--cap-lints=allow",
-        "--crate-name",
-        &name.replace('-', "_"),
-        &remap(folder, name),
-    ]);
-    run(rustc.arg("--out-dir").arg(folder).arg(&root), "rustc", &root)
+    rustc.args(["--crate-type=rlib", "--cap-lints=allow", "--cfg=petri_without_cargo", "--crate-name"]);
+    rustc.args([name.replace('-', "_"), remap(folder, name)]);
+    attempt(rustc.arg("--out-dir").arg(folder).arg(&root), "rustc", &root)?.report()
 }

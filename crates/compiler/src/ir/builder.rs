@@ -1,10 +1,11 @@
 //! Appends instructions, and works out their widths.
 
-use super::{Access, Base, Condition, Inst, Op, Operand, Shift, Signature, Symbol, Value, Values};
+use super::{Access, Base, Condition, Inst, Op, Operand, Place, Reach, Shift, Signature, Symbol, Value, Values};
 
 pub struct Builder<'a> {
     pub values: &'a mut Values,
     pub insts: &'a mut Vec<Inst>,
+    place: Place,
 }
 
 macro_rules! binary {
@@ -17,20 +18,25 @@ macro_rules! binary {
 
 impl<'a> Builder<'a> {
     pub fn new(values: &'a mut Values, insts: &'a mut Vec<Inst>) -> Self {
-        Self { values, insts }
+        Self { values, insts, place: Place::default() }
+    }
+
+    /// Gives the instructions a place in the source.
+    pub fn at(self, place: Place) -> Self {
+        Self { place, ..self }
     }
 
     /// An instruction with a result of each of these widths.
     pub fn many(&mut self, op: Op, args: Vec<Operand>, widths: &[u8]) -> Vec<Operand> {
         let results: Vec<Value> = widths.iter().map(|&bits| self.values.fresh(bits)).collect();
         let operands = results.iter().map(|&result| result.into()).collect();
-        self.insts.push(Inst { op, args, results });
+        self.insts.push(Inst { op, args, results, place: self.place });
         operands
     }
 
     pub fn one(&mut self, op: Op, args: &[Operand], bits: u8) -> Operand {
         let result = self.values.fresh(bits);
-        self.insts.push(Inst { op, args: args.to_vec(), results: vec![result] });
+        self.insts.push(Inst { op, args: args.to_vec(), results: vec![result], place: self.place });
         result.into()
     }
 
@@ -120,7 +126,7 @@ impl<'a> Builder<'a> {
     pub fn call(&mut self, callee: Operand, args: &[Operand], results: &[u8]) -> Vec<Operand> {
         let signature = Signature { params: args.iter().map(|arg| arg.bits()).collect(), results: results.to_vec() };
         self.many(
-            Op::Call { signature: Box::new(signature), callee_limbs: 1, vtable_slot: None },
+            Op::Call { signature: Box::new(signature), callee_limbs: 1, reach: Reach::Rust { integers: 0 } },
             [&[callee], args].concat(),
             results,
         )

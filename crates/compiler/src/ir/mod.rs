@@ -5,6 +5,7 @@
 //! an `Add` with two results takes the two limbs of one number and then the two of the other.
 
 mod builder;
+mod definitions;
 mod display;
 mod evaluate;
 mod module;
@@ -12,10 +13,13 @@ mod operand;
 mod verify;
 
 pub use builder::Builder;
+pub use definitions::Definitions;
 pub use evaluate::{evaluate, evaluate_condition, join, spread};
-pub use module::{Module, Relocation, Static, Symbol, Symbols};
+pub use module::{Assembly, Module, Relocation, Static, Symbol, Symbols};
 pub use operand::{Address, Base, Operand, Value, Values, mask, sign_extend};
 pub use verify::verify;
+
+pub use crate::source::Place;
 
 /// An index into [`Function::blocks`]. Block 0 is the entry, and its parameters are the function's.
 pub type BlockId = usize;
@@ -30,8 +34,11 @@ pub struct Function {
     pub signature: Signature,
     /// Whether size matters more than speed here.
     pub compact: bool,
-    /// Whether this is a panic: a call is rare and never comes back.
-    pub panics: bool,
+    /// A bit for each parameter that is certainly a pointer, because it has an attribute that only a pointer can have.
+    /// The type alone does not tell: LLVM merges functions that differ only in `ptr` and integer parameters.
+    pub references: u32,
+    /// Where it starts in the source.
+    pub place: Place,
     /// The 6502 routine that takes the place of the blocks.
     pub assembly: Option<&'static str>,
 }
@@ -55,13 +62,17 @@ pub struct Block {
     pub params: Vec<Value>,
     pub insts: Vec<Inst>,
     pub exit: Exit,
+    /// The place of the exit.
+    pub place: Place,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// It cannot be compared, since that would let its place affect the code.
+#[derive(Clone, Debug)]
 pub struct Inst {
     pub op: Op,
     pub args: Vec<Operand>,
     pub results: Vec<Value>,
+    pub place: Place,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -105,11 +116,20 @@ pub enum Op {
     Call {
         signature: Box<Signature>,
         callee_limbs: u8,
-        /// The offset from another pointer at which the callee was loaded, as a method is from its vtable.
-        vtable_slot: Option<u16>,
+        reach: Reach,
     },
     /// `black_box`: may read and write any memory, and lets its arguments escape.
     Barrier,
+}
+
+/// What a call through a pointer can lead to, beside assembly and ROM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reach {
+    /// Any function of its signature whose address is taken, unless that wants a pointer where the call passes an
+    /// integer. There is a bit for each such argument.
+    Rust { integers: u32 },
+    /// Nothing else: the pointer has been compared with every such function.
+    Foreign,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -233,8 +253,13 @@ impl Op {
 }
 
 impl Inst {
+    /// An instruction without a place of its own. It goes with the one before it.
+    pub fn new(op: Op, args: Vec<Operand>, results: Vec<Value>) -> Self {
+        Self { op, args, results, place: Place::default() }
+    }
+
     pub fn copy(result: Value, from: Operand) -> Self {
-        Self { op: Op::Copy, args: vec![from], results: vec![result] }
+        Self::new(Op::Copy, vec![from], vec![result])
     }
 
     /// The function or routine that this instruction calls by name.
@@ -308,6 +333,11 @@ impl Block {
         self.insts.iter_mut().flat_map(|inst| &mut inst.args).chain(self.exit.operands_mut())
     }
 
+    /// Takes the exit out, into a block of its own.
+    pub fn take_exit(&mut self) -> Self {
+        Self { exit: std::mem::take(&mut self.exit), place: self.place, ..Self::default() }
+    }
+
     /// The parameters and the results of the instructions.
     pub fn definitions(&self) -> impl Iterator<Item = Value> {
         self.params.iter().chain(self.insts.iter().flat_map(|inst| &inst.results)).copied()
@@ -318,6 +348,11 @@ impl Function {
     pub fn add_block(&mut self, block: Block) -> BlockId {
         self.blocks.push(block);
         self.blocks.len() - 1
+    }
+
+    /// Whether a call of it never comes back.
+    pub fn diverges(&self) -> bool {
+        !self.blocks.iter().any(|block| matches!(block.exit, Exit::Return(_)))
     }
 
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
@@ -361,7 +396,7 @@ impl Function {
     pub fn rewrite(&mut self, mut replace: impl FnMut(&mut Builder, BlockId, &Inst) -> Option<Operand>) {
         for (id, block) in self.blocks.iter_mut().enumerate() {
             for inst in std::mem::take(&mut block.insts) {
-                let mut builder = Builder::new(&mut self.values, &mut block.insts);
+                let mut builder = Builder::new(&mut self.values, &mut block.insts).at(inst.place);
                 match (replace(&mut builder, id, &inst), inst.results.first()) {
                     (Some(operand), Some(&result)) => block.insts.push(Inst::copy(result, operand)),
                     (Some(_), None) => {}
@@ -396,35 +431,5 @@ impl Function {
     /// Appends instructions to a block.
     pub fn build(&mut self, block: BlockId) -> Builder<'_> {
         Builder::new(&mut self.values, &mut self.blocks[block].insts)
-    }
-}
-
-/// The instruction that computes each value.
-#[derive(Clone, Default)]
-pub struct Definitions(Vec<Option<std::rc::Rc<Inst>>>);
-
-impl Definitions {
-    pub fn of(function: &Function) -> Self {
-        let mut definitions = Self::default();
-        function.insts().for_each(|inst| definitions.record(inst));
-        definitions
-    }
-
-    pub fn record(&mut self, inst: &Inst) {
-        let shared = std::rc::Rc::new(inst.clone());
-        for result in &inst.results {
-            self.0.resize(self.0.len().max(result.index() + 1), None);
-            self.0[result.index()] = Some(shared.clone());
-        }
-    }
-
-    /// The instruction that has `operand` among its results.
-    pub fn inst(&self, operand: Operand) -> Option<&Inst> {
-        self.0.get(operand.value()?.index())?.as_deref()
-    }
-
-    /// The operation and arguments of the instruction whose only result is `operand`.
-    pub fn get(&self, operand: Operand) -> Option<(&Op, &[Operand])> {
-        self.inst(operand).filter(|inst| inst.results.len() == 1).map(|inst| (&inst.op, inst.args.as_slice()))
     }
 }

@@ -1,8 +1,10 @@
 //! A whole program: its symbols, functions, statics and assembly blocks.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
-use super::Function;
+use super::{Base, Function};
+use crate::source::Sources;
 
 /// A name that the linker resolves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -40,6 +42,11 @@ impl Symbols {
         self.by_name.entry(alias.into()).or_insert(symbol);
     }
 
+    /// The names that can be found.
+    pub fn public(&self) -> impl Iterator<Item = (&str, Symbol)> {
+        self.by_name.iter().map(|(name, &symbol)| (&**name, symbol))
+    }
+
     pub fn find(&self, name: &str) -> Option<Symbol> {
         self.by_name.get(name).copied()
     }
@@ -59,15 +66,39 @@ pub struct Module {
     pub symbols: Symbols,
     pub functions: BTreeMap<Symbol, Function>,
     pub statics: BTreeMap<Symbol, Static>,
-    /// The text of each `assembly!` block.
-    pub assembly: Vec<String>,
+    pub assembly: Vec<Assembly>,
+    /// The `link_section` of each function and static that has one.
+    pub sections: BTreeMap<Symbol, String>,
+    /// How the program declares symbols that it does not define: what their addresses must be multiples of.
+    pub declared: HashMap<Symbol, u32>,
+    pub sources: Sources,
     /// What could not be translated, and why. That is an error only if the program uses it.
     pub unsupported: BTreeMap<Symbol, String>,
+}
+
+/// An `assembly!` block, or a part of the runtime.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    /// What errors call it.
+    pub name: String,
+    pub text: String,
+    /// Where `.incbin` looks.
+    pub folder: PathBuf,
+    /// The runtime calls back nothing but `main`, and that only once.
+    pub is_runtime: bool,
 }
 
 impl Module {
     pub fn defines(&self, symbol: Symbol) -> bool {
         self.functions.contains_key(&symbol) || self.statics.contains_key(&symbol)
+    }
+
+    /// Whether the linker is free to put something where it likes. Assembly and `link_section` can name any address.
+    pub fn is_ordinary(&self, base: Base) -> bool {
+        match base {
+            Base::Symbol(symbol) => self.defines(symbol) && !self.sections.contains_key(&symbol),
+            Base::Slot(_) => true,
+        }
     }
 }
 
@@ -80,6 +111,8 @@ pub struct Static {
     pub relocations: Vec<Relocation>,
     pub align: u32,
     pub constant: bool,
+    /// Whether it starts out as anything at all, as a `MaybeUninit` does.
+    pub undefined: bool,
 }
 
 impl Static {

@@ -41,10 +41,10 @@ impl<'a> Reader<'a> {
     /// Reads the type and value of a static.
     pub(super) fn initializer(&mut self, tokens: &mut Tokens<'a>) -> Result<Static> {
         let ty = self.types.read(tokens)?;
-        let mut pieces = Vec::new();
+        let (mut pieces, undefined) = (Vec::new(), tokens.peek() == Token::Word("undef"));
         self.pieces(tokens, &ty, 0, &mut pieces, 0)?;
         let target = self.types.target;
-        let mut data = Static { size: ty.size, align: 1, ..Static::default() };
+        let mut data = Static { size: ty.size, align: 1, undefined, ..Static::default() };
         for piece in pieces {
             let (at, bytes) = match piece {
                 Piece::Bytes { at, bytes } => (at, bytes),
@@ -131,8 +131,10 @@ impl<'a> Reader<'a> {
         match word {
             "true" => return Ok(int(1)),
             "false" | "null" | "zeroinitializer" | "undef" | "poison" => return Ok(int(0)),
-            _ if !word.starts_with(|first: char| first.is_ascii_lowercase()) => {
-                return literal(word, bits).map(int).ok_or_else(|| format!("the number `{word}`"));
+            _ if !word.starts_with(|first: char| first.is_ascii_lowercase()) || word.starts_with("f0x") => {
+                return super::literals::number(word, tokens, bits)
+                    .map(int)
+                    .ok_or_else(|| format!("the number `{word}`"));
             }
             _ => {}
         }
@@ -206,20 +208,4 @@ impl<'a> Reader<'a> {
         }
         Ok(steps)
     }
-}
-
-/// An integer, or the bits of a float. LLVM writes both kinds of float as doubles.
-fn literal(word: &str, bits: u8) -> Option<u128> {
-    let double = match word.strip_prefix("0x") {
-        Some(digits) => f64::from_bits(u64::from_str_radix(digits, 16).ok()?),
-        None if word.contains('.') => word.parse().ok()?,
-        None => return word.parse().ok().or_else(|| word.parse::<i128>().ok().map(|number| number as u128)),
-    };
-    let raw = double.to_bits();
-    Some(match bits {
-        // A cast need not keep a NaN's payload.
-        32 if double.is_nan() => (raw >> 32 & 0xff80_0000 | raw >> 29 & 0x007f_ffff).into(),
-        32 => (double as f32).to_bits().into(),
-        _ => raw.into(),
-    })
 }

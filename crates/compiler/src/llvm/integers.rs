@@ -56,7 +56,11 @@ pub fn arithmetic(b: &mut Builder, opcode: &str, [mut x, mut y]: [Operand; 2], b
 }
 
 pub fn compare(b: &mut Builder, predicate: &str, args: [Operand; 2], bits: u8) -> Result<Operand> {
-    let condition = match predicate {
+    Ok(test(b, condition(predicate)?, args, bits))
+}
+
+pub fn condition(predicate: &str) -> Result<Condition> {
+    Ok(match predicate {
         "eq" => Condition::Equal,
         "ne" => Condition::NotEqual,
         "ult" => Condition::Below,
@@ -68,8 +72,7 @@ pub fn compare(b: &mut Builder, predicate: &str, args: [Operand; 2], bits: u8) -
         "sgt" => Condition::Greater,
         "sle" => Condition::LessOrEqual,
         _ => return Err(format!("the comparison `{predicate}`")),
-    };
-    Ok(test(b, condition, args, bits))
+    })
 }
 
 pub fn test(b: &mut Builder, condition: Condition, args: [Operand; 2], bits: u8) -> Operand {

@@ -54,7 +54,7 @@ fn indivisibly<T>(b: &mut Builder, runtime: &mut Runtime, needed: bool, access: 
 }
 
 fn may_tear(target: Target, place: Place, scalars: &[(u32, u8)]) -> bool {
-    place.atomic && scalars.iter().any(|&(_, bits)| bits > target.limb_bits())
+    place.atomic && scalars.iter().any(|&(_, bits)| bits > target.register_bits())
 }
 
 pub fn load(b: &mut Builder, runtime: &mut Runtime, place: Place, scalars: &[(u32, u8)]) -> Vec<Operand> {

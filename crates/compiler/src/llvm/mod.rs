@@ -9,7 +9,9 @@ mod constants;
 mod floats;
 mod integers;
 mod intrinsics;
+mod literals;
 mod memory;
+mod metadata;
 mod tokens;
 mod types;
 mod wide;
@@ -17,7 +19,8 @@ mod wide;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::Target;
-use crate::ir::{Module, Symbol};
+use crate::ir::{Assembly, Module, Place, Symbol};
+use metadata::Metadata;
 use tokens::{Token, Tokens};
 use types::Types;
 
@@ -36,6 +39,7 @@ pub fn read(text: &str, target: Target, module: &mut Module) {
         private: HashMap::new(),
         aliases: BTreeMap::new(),
         attribute_groups: HashMap::new(),
+        metadata: Metadata::of(text),
     };
     let definitions = reader.survey(Tokens(&tokens));
     for Definition { name, header, body } in definitions {
@@ -43,6 +47,10 @@ pub fn read(text: &str, target: Target, module: &mut Module) {
         if reader.module.defines(symbol) {
             continue;
         }
+        reader
+            .module
+            .sections
+            .extend(section(header).filter(|name| name != ASSEMBLY_SECTION).map(|name| (symbol, name)));
         let outcome = match body {
             Some(body) => body::read(&mut reader, header, body).map(|function| {
                 reader.module.functions.insert(symbol, function);
@@ -62,6 +70,7 @@ struct Reader<'a> {
     private: HashMap<&'a str, Symbol>,
     aliases: BTreeMap<&'a str, &'a str>,
     attribute_groups: HashMap<&'a str, HashSet<&'a str>>,
+    metadata: Metadata<'a>,
 }
 
 /// A static, or a function with its body.
@@ -90,9 +99,19 @@ impl<'a> Reader<'a> {
                 }
                 [Token::Global(name), ..] => match header.after("alias") {
                     Some(rest) => self.aliases.extend(rest.0.iter().find_map(global_name).map(|to| (name, to))),
-                    None if header.after("external").is_some() || name.starts_with("llvm.") => {}
+                    None if name.starts_with("llvm.") => {}
+                    None if header.after("external").is_some() => {
+                        let declared = header.after("global").or(header.after("constant"));
+                        let natural =
+                            declared.and_then(|mut rest| self.types.read(&mut rest).ok()).map_or(1, |ty| ty.align);
+                        self.declare(name, alignment(header).unwrap_or(1).max(natural))
+                    }
                     None => definitions.push(Definition { name, header, body: None }),
                 },
+                [Token::Word("declare"), ..] => {
+                    let align = if self.types.target == Target::St { 2 } else { 1 };
+                    header.0.iter().find_map(global_name).into_iter().for_each(|name| self.declare(name, align));
+                }
                 [Token::Word("define"), ..] => {
                     let start = tokens.0;
                     while !matches!(tokens.peek(), Token::Mark(b'}') | Token::End) {
@@ -118,6 +137,16 @@ impl<'a> Reader<'a> {
         definitions
     }
 
+    fn declare(&mut self, name: &str, align: u32) {
+        let known = self.module.declared.entry(self.module.symbols.intern(name)).or_default();
+        *known = align.max(*known);
+    }
+
+    /// The place that a line's `!dbg` names.
+    fn place(&mut self, line: Tokens) -> Place {
+        metadata::attached(line).map_or(Place::default(), |node| self.metadata.place(&mut self.module.sources, node))
+    }
+
     fn symbol(&mut self, name: &str) -> Symbol {
         let name = self.aliases.get(name).copied().unwrap_or(name);
         self.private.get(name).copied().unwrap_or_else(|| self.module.symbols.intern(name))
@@ -129,17 +158,43 @@ impl<'a> Reader<'a> {
         let mut data = self.initializer(&mut rest)?;
         data.constant = constant.is_some();
         data.align = alignment(rest)?;
-        if rest.after("section").is_some_and(|section| section.peek() == Token::Text(ASSEMBLY_SECTION)) {
-            self.module.assembly.push(String::from_utf8_lossy(&data.bytes).into_owned());
+        let sources = &mut self.module.sources;
+        let variable = metadata::attached(rest).and_then(|node| self.metadata.variable(sources, node));
+        if section(rest).is_some_and(|name| name == ASSEMBLY_SECTION) {
+            let place = variable.map(|variable| (&sources.files[variable.file], variable.line));
+            self.module.assembly.push(Assembly {
+                name: place.map_or("assembly".into(), |(file, line)| format!("{}:{line}: assembly", file.name)),
+                text: String::from_utf8_lossy(&data.bytes).into_owned(),
+                folder: place.map(|(file, _)| file.path().with_file_name("")).unwrap_or_default(),
+                is_runtime: false,
+            });
         } else {
+            sources.statics.extend(variable.map(|variable| (symbol, variable)));
             self.module.statics.insert(symbol, data);
         }
         Ok(())
     }
 }
 
+fn section(line: Tokens) -> Option<String> {
+    let Token::Text(name) = line.after("section")?.peek() else { return None };
+    Some(String::from_utf8_lossy(&tokens::unescape(name)).into_owned())
+}
+
 /// The `align` in the rest of a line.
 fn alignment(rest: Tokens) -> Result<u32> {
     let align = rest.after("align").map_or(Ok(1), |mut rest| rest.number())?;
     if align.is_power_of_two() && align <= 0x8000 { Ok(align) } else { Err(format!("an alignment of {align}")) }
+}
+
+/// The constant strings that a file passes to the functions whose Rust names are `wanted`. It may be for any target.
+pub fn texts_passed_to(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    let tokens = tokens::tokenize(text);
+    let lines = || tokens.split(|&token| token == Token::LineEnd);
+    let is_wanted = |name: &str| wanted(&format!("{:#}", rustc_demangle::demangle(name)));
+    let calls = lines().filter(|line| line.iter().find_map(global_name).is_some_and(is_wanted));
+    let passed: HashSet<&str> = calls.flatten().filter_map(global_name).collect();
+    let constants = lines().filter(|line| line.first().and_then(global_name).is_some_and(|name| passed.contains(name)));
+    let text = |line| if let Token::Text(text) = Tokens(line).after("c")?.peek() { Some(text.into()) } else { None };
+    constants.filter_map(text).collect()
 }

@@ -17,7 +17,7 @@ pub enum Token<'a> {
 
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::with_capacity(text.len() / 6);
-    // Metadata, which is most of a file with debug information, says nothing that we need.
+    // Metadata is most of a file, and `metadata` reads only the part that is needed.
     for mut rest in text.lines().filter(|line| !line.starts_with('!') && !line.trim_start().starts_with("#dbg_")) {
         loop {
             rest = rest.trim_start();
@@ -182,8 +182,8 @@ impl<'a> Tokens<'a> {
         ];
         let mut align = None;
         while let Token::Word(word) = self.peek() {
-            let numeric = word.strip_prefix(['i', '-']).unwrap_or(word).starts_with(|c: char| c.is_ascii_digit());
-            if numeric || STARTS.contains(&word) {
+            let numeric = word.strip_prefix(['i', 'b', 'f']).unwrap_or(word).starts_with(|c: char| c.is_ascii_digit());
+            if numeric || word.starts_with(['+', '-']) || STARTS.contains(&word) {
                 break;
             }
             self.take();

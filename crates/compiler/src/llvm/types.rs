@@ -18,7 +18,7 @@ const MAX_SCALARS: usize = 1024;
 pub struct Type {
     pub kind: Kind,
     pub size: u32,
-    align: u32,
+    pub align: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,7 +116,8 @@ impl<'a> Types<'a> {
             Token::Word("float") => Ok(self.scalar(32, true)),
             Token::Word("double") => Ok(self.scalar(64, true)),
             Token::Word("void") => Ok(Type { kind: Kind::Struct([].into()), size: 0, align: 1 }),
-            Token::Word(word) => match word.strip_prefix('i').and_then(|bits| bits.parse().ok()) {
+            // A byte type, such as `b8`, is an integer that may hold a part of a pointer.
+            Token::Word(word) => match word.strip_prefix(['i', 'b']).and_then(|bits| bits.parse().ok()) {
                 Some(bits @ 1..=128) => Ok(self.scalar(bits as u8, false)),
                 Some(bits @ 129..=256) => Ok(Type { kind: Kind::Wide(bits), size: 32, align: 1 }),
                 _ => Err(format!("the type `{word}`")),

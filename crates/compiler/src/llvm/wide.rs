@@ -2,41 +2,75 @@
 //! product of `u128`s, and for the closed forms of sums.
 
 use super::Result;
-use super::integers::wrap;
+use super::integers::{self, wrap};
 use crate::ir::{Builder, Condition, Operand, Shift};
 use crate::runtime::Runtime;
 
-pub fn arithmetic(
-    b: &mut Builder,
-    runtime: &mut Runtime,
-    opcode: &str,
-    x: &[Operand],
-    y: &[Operand],
-    bits: u32,
-) -> Result<Vec<Operand>> {
-    let [low, high] = match (opcode, y[0].number()) {
-        ("and" | "or" | "xor", _) => [0, 1].map(|half| super::integers::arithmetic(b, opcode, [x[half], y[half]], 128)),
-        ("add", _) => {
-            let (low, high) = (b.add(x[0], y[0]), b.add(x[1], y[1]));
-            let carry = b.compare(Condition::Below, low, x[0]);
+/// The low and the high half. The spare bits of the high one are zero.
+type Wide = [Operand; 2];
+
+pub fn widen(b: &mut Builder, x: Operand, bits: u8, signed: bool) -> Wide {
+    let low = integers::convert(b, x, bits, 128, signed);
+    [low, if signed { b.sign(low) } else { low.like(0) }]
+}
+
+/// To all 256 bits.
+pub fn extend(b: &mut Builder, [low, high]: Wide, bits: u32, signed: bool) -> Wide {
+    [low, if signed { integers::spread_sign(b, high, (bits - 128) as u8) } else { high }]
+}
+
+pub fn cut(b: &mut Builder, [low, high]: Wide, bits: u32) -> Wide {
+    [low, wrap(b, high, (bits - 128) as u8)]
+}
+
+pub fn compare(b: &mut Builder, predicate: &str, operands: [Wide; 2], bits: u32) -> Result<Operand> {
+    let condition = integers::condition(predicate)?;
+    let [x, y] = operands.map(|operand| extend(b, operand, bits, condition.is_signed()));
+    let (by_low, by_high) = (b.compare(condition.unsigned(), x[0], y[0]), b.compare(condition, x[1], y[1]));
+    Ok(b.choose(Condition::Equal, [x[1], y[1]], by_low, by_high))
+}
+
+pub fn arithmetic(b: &mut Builder, runtime: &mut Runtime, opcode: &str, [x, y]: [Wide; 2], bits: u32) -> Result<Wide> {
+    let result = match opcode {
+        "and" | "or" | "xor" => [0, 1].map(|half| integers::arithmetic(b, opcode, [x[half], y[half]], 128)),
+        "add" | "sub" => {
+            let [low, high] = [0, 1].map(|half| integers::arithmetic(b, opcode, [x[half], y[half]], 128));
+            let carry = b.compare(if opcode == "add" { Condition::Below } else { Condition::Above }, low, x[0]);
             let carry = b.resize(carry, 128);
-            [low, b.add(high, carry)]
+            [low, integers::arithmetic(b, opcode, [high, carry], 128)]
         }
-        ("mul", _) => {
+        "mul" => {
             let (carried, left, right) =
                 (runtime.call(b, "petri_mul_high_u128", &[x[0], y[0]], 128), b.mul(x[0], y[1]), b.mul(x[1], y[0]));
             let cross = b.add(left, right);
             [b.mul(x[0], y[0]), b.add(carried, cross)]
         }
-        ("lshr", Some(count @ 128..256)) => [b.shift(Shift::Right, x[1], (count - 128) as u8), x[1].like(0)],
-        ("lshr", Some(count @ 1..128)) => {
-            let (stays, arrives) =
-                (b.shift(Shift::Right, x[0], count as u8), b.shift(Shift::Left, x[1], (128 - count) as u8));
-            [b.or(stays, arrives), b.shift(Shift::Right, x[1], count as u8)]
+        "shl" => shift(b, Shift::Left, x, y[0]),
+        "lshr" => shift(b, Shift::Right, x, y[0]),
+        "ashr" => {
+            let x = extend(b, x, bits, true);
+            shift(b, Shift::RightSigned, x, y[0])
         }
         _ => return Err(format!("`{opcode}` on an integer of {bits} bits")),
     };
-    Ok(vec![low, wrap(b, high, (bits - 128) as u8)])
+    Ok(cut(b, result, bits))
+}
+
+/// All but one way fold away when the count is known, as it nearly always is.
+fn shift(b: &mut Builder, shift: Shift, mut halves: Wide, count: Operand) -> Wide {
+    let (count, left) = (b.resize(count, 8), shift == Shift::Left);
+    let (near, is_far) = (b.and_int(count, 127), b.and_int(count, 128));
+    let (forth, back) = if left { (Shift::Left, Shift::Right) } else { (Shift::Right, Shift::Left) };
+    halves.rotate_left(left.into());
+    let [receiver, giver] = halves;
+    // Two steps, so that a count of zero hands nothing over.
+    let (rest, nearly) = (b.xor(near, near.like(127)), b.shift(back, giver, 1));
+    let (stays, arrives) = (b.shift_by(forth, receiver, near), b.shift_by(back, nearly, rest));
+    let (received, given) = (b.or(stays, arrives), b.shift_by(shift, giver, near));
+    let filler = if shift == Shift::RightSigned { b.sign(giver) } else { giver.like(0) };
+    let mut halves = [b.select(is_far, given, received), b.select(is_far, filler, given)];
+    halves.rotate_left(left.into());
+    halves
 }
 
 /// The halves of a number in decimal.

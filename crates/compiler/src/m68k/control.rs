@@ -60,7 +60,9 @@ impl Emitter<'_> {
             Some(saved) => self.put(Mnemonic::Move, Size::Long, [saved, Operand::PreDecrement(Register::SP)]),
             None => {}
         }
+        self.mark.depth = self.frame.depth() - 4 - self.frame.size;
         self.offset_address(Register::SP, -i64::from(self.frame.size), Register::SP);
+        self.mark.depth += self.frame.size;
         if self.frame.guarded {
             self.put(
                 Mnemonic::Cmp,
@@ -98,13 +100,14 @@ impl Emitter<'_> {
     fn leave(&mut self) {
         if self.frame.depth() == 4
             && let Some(Item::Instruction(M68000 { mnemonic: mnemonic @ (Mnemonic::Bsr | Mnemonic::Jsr), .. })) =
-                self.items.last_mut()
+                self.lines.last_mut().map(|line| &mut line.item)
             && !self.frame.guarded
         {
             *mnemonic = if *mnemonic == Mnemonic::Bsr { Mnemonic::Bra } else { Mnemonic::Jmp };
             return;
         }
         self.offset_address(Register::SP, self.frame.size.into(), Register::SP);
+        self.mark.depth -= self.frame.size;
         match self.saved_registers() {
             Some(saved @ Operand::List(_)) => {
                 self.put(Mnemonic::Movem, Size::Long, [Operand::PostIncrement(Register::SP), saved])
@@ -112,6 +115,7 @@ impl Emitter<'_> {
             Some(saved) => self.put(Mnemonic::Move, Size::Long, [Operand::PostIncrement(Register::SP), saved]),
             None => {}
         }
+        self.mark.depth = 0;
         self.put(Mnemonic::Rts, None, []);
     }
 
@@ -127,7 +131,7 @@ impl Emitter<'_> {
             Op::Branch { condition, .. } => {
                 return Ok(match self.take_decrement(inst).filter(|_| condition.is_equality()) {
                     Some(count) => {
-                        self.items.pop();
+                        self.lines.pop();
                         branch(count, usize::from(condition == Condition::Equal))
                     }
                     None => branch(
@@ -153,10 +157,6 @@ impl Emitter<'_> {
             _ => {}
         }
         Ok(Ending::Closed(block.successors.clone()))
-    }
-
-    fn last(&self) -> Option<&M68000> {
-        if let Some(Item::Instruction(last)) = self.items.last() { Some(last) } else { None }
     }
 
     /// The `dbra` that does the last instruction and this comparison with -1.
@@ -260,10 +260,11 @@ impl Emitter<'_> {
         (0..width.bytes() / 2).for_each(|_| self.put(Mnemonic::Add, Size::Word, [work.clone(), work.clone()]));
         self.put(Mnemonic::Move, width, [entry.clone(), work]);
         self.put(Mnemonic::Jmp, None, [entry]);
-        self.items.push(Item::Label(table.as_str().into()));
+        self.push(Item::Label(table.as_str().into()));
         let distance =
             |&target: &usize| Expr::Symbol(label(self.name, target)).binary(Operator::Subtract, Expr::symbol(&*table));
-        self.items.extend(targets.iter().map(|target| Item::Number(width.bytes(), distance(target))));
+        let entries: Vec<_> = targets.iter().map(|target| Item::Number(width.bytes(), distance(target))).collect();
+        entries.into_iter().for_each(|entry| self.push(entry));
         Ok(())
     }
 }

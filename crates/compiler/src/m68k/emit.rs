@@ -7,6 +7,7 @@ use super::frame::Frame;
 use super::is_scratch;
 use crate::codegen::{self, BitSet, Chunk, Code, Ending, Inst, Liveness, Op};
 use crate::ir::Symbol;
+use crate::link::{Line, Mark};
 use crate::program::Whole;
 
 /// No register of this kind was free for a value on its way.
@@ -21,7 +22,9 @@ pub struct Emitter<'a> {
     pub whole: &'a Whole,
     pub name: &'a str,
     pub frame: &'a Frame,
-    pub items: Vec<Item<M68000>>,
+    pub lines: Vec<Line<M68000>>,
+    /// For the instructions to come.
+    pub mark: Mark,
     /// The registers that the operation at hand must leave alone.
     busy: BitSet,
     pub live_after: BitSet,
@@ -30,11 +33,19 @@ pub struct Emitter<'a> {
 }
 
 /// The function's instructions, and the spare registers that they use.
-pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result<(Vec<Item<M68000>>, BitSet)> {
+pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result<(Vec<Line<M68000>>, BitSet)> {
     let name = whole.label(symbol);
     let none = BitSet::default;
-    let mut emitter =
-        Emitter { whole, name, frame, items: Vec::new(), busy: none(), live_after: none(), spares: none() };
+    let mut emitter = Emitter {
+        whole,
+        name,
+        frame,
+        lines: Vec::new(),
+        mark: Mark::default(),
+        busy: none(),
+        live_after: none(),
+        spares: none(),
+    };
     let (liveness, (cfg, _)) = (Liveness::of_cells(code), code.graph());
     let mut chunks = Vec::new();
     for (id, block) in code.blocks.iter().enumerate() {
@@ -44,6 +55,7 @@ pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result
             emitter.busy = live.clone();
             emitter.busy.extend(inst.uses().chain(inst.definitions()).filter_map(|reg| reg.cell()));
             emitter.live_after = live;
+            emitter.mark = Mark { place: inst.place, depth: if inst.op == Op::Entry { 0 } else { frame.depth() - 4 } };
             if position + 1 < block.insts.len() {
                 emitter.operation(inst)?;
             } else {
@@ -51,7 +63,8 @@ pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result
             }
         }
         chunks.push(Chunk {
-            items: std::mem::take(&mut emitter.items),
+            lines: std::mem::take(&mut emitter.lines),
+            mark: emitter.mark.clone(),
             ending,
             frequency: block.frequency,
             panics: block.panics(),
@@ -76,13 +89,19 @@ impl Emitter<'_> {
     pub fn put<const N: usize>(&mut self, mnemonic: Mnemonic, size: impl Into<Option<Size>>, operands: [Operand; N]) {
         let instruction = M68000 { mnemonic, size: size.into(), operands: operands.into() };
         // One operation may end by bringing a high word down, and the next begin by putting it back.
-        if mnemonic == Mnemonic::Swap
-            && matches!(self.items.last(), Some(Item::Instruction(last)) if *last == instruction)
-        {
-            self.items.pop();
+        if mnemonic == Mnemonic::Swap && self.last() == Some(&instruction) {
+            self.lines.pop();
         } else {
-            self.items.push(Item::Instruction(instruction));
+            self.push(Item::Instruction(instruction));
         }
+    }
+
+    pub fn push(&mut self, item: Item<M68000>) {
+        self.lines.push(Line { item, mark: self.mark.clone() });
+    }
+
+    pub fn last(&self) -> Option<&M68000> {
+        if let Item::Instruction(last) = &self.lines.last()?.item { Some(last) } else { None }
     }
 
     /// A free register that costs nothing to use.

@@ -11,18 +11,20 @@ mod control;
 mod costs;
 mod emit;
 mod frame;
-mod image;
+mod gemdos;
+mod link;
 mod operands;
 mod select;
 
 use std::collections::HashMap;
 
-use petri_assembler::{Item, M68000};
+use petri_assembler::M68000;
 
-pub use image::link;
+pub use link::link;
 
 use crate::codegen::{self, BitSet, Code, Location};
 use crate::ir::Symbol;
+use crate::link::Line;
 use crate::program::Whole;
 use emit::Shortage;
 use frame::Frame;
@@ -37,7 +39,9 @@ const MAX_SHORT_FUNCTION: usize = 3200;
 
 /// A finished function.
 struct Compiled {
-    items: Vec<Item<M68000>>,
+    lines: Vec<Line<M68000>>,
+    /// The registers that it saves, a bit each.
+    saved: u16,
     /// The scratch registers that it and its callees change.
     clobbers: BitSet,
     /// The bytes of stack that it takes itself.
@@ -49,7 +53,7 @@ fn compile(whole: &Whole, checks_stack: bool, verify: bool) -> Result<HashMap<Sy
     let mut compiled = HashMap::new();
     for &symbol in whole.calls.components.iter().flatten() {
         let code = select::select(whole, symbol, &compiled);
-        let guarded = checks_stack && whole.calls.is_recursive(symbol);
+        let guarded = checks_stack && whole.calls.checks_stack(symbol);
         let function = finish(whole, symbol, &code, guarded, verify);
         compiled
             .insert(symbol, function.map_err(|cause| format!("{}: {cause}", whole.module.symbols.rust_name(symbol)))?);
@@ -81,15 +85,15 @@ fn finish(whole: &Whole, symbol: Symbol, selected: &Code, guarded: bool, verify:
                 Ok((_, written)) if written.iter().any(|cell| !frame.written.contains(cell)) => {
                     frame.written.union(&written)
                 }
-                Ok((items, _)) if items.len() > MAX_SHORT_FUNCTION && !frame.is_long => frame.is_long = true,
+                Ok((lines, _)) if lines.len() > MAX_SHORT_FUNCTION && !frame.is_long => frame.is_long = true,
                 outcome => break outcome,
             }
         };
         let bank = match outcome {
-            Ok((items, _)) => {
+            Ok((lines, _)) => {
                 let mut clobbers: BitSet = frame.written.iter().filter(|&cell| is_scratch(cell)).collect();
                 clobbers.union(&code.clobbered_by_calls());
-                return Ok(Compiled { items, clobbers, stack: frame.depth() });
+                return Ok(Compiled { lines, saved: frame.saved(), clobbers, stack: frame.depth() });
             }
             Err(Shortage::Data) => 3..8,
             Err(Shortage::Address) => 10..15,

@@ -122,7 +122,7 @@ impl Emitter<'_> {
             (_, Some(offset)) => self.displaced(Register::SP, offset)?,
             (ir::Operand::Address(Address { base: Base::Symbol(symbol), offset, .. }), _) => {
                 let address = Expr::symbol(self.whole.label(symbol)).plus(offset.into());
-                let moves = self.whole.module.statics.get(&symbol).is_some_and(super::image::is_over_aligned);
+                let moves = self.whole.module.statics.get(&symbol).is_some_and(super::link::is_over_aligned);
                 if read_only && !moves { Operand::Relative(address) } else { Operand::Absolute(address) }
             }
             _ => Operand::Absolute((address.signed_number().unwrap_or(0) as i64).into()),

@@ -1,8 +1,9 @@
 //! The addresses of cells, frames and statics, as the assembler gets them.
 
-use petri_assembler::{Expr, Operator};
+use std::collections::BTreeSet;
 
-use super::POINTER_CELLS;
+use petri_assembler::{Expr, Name, Operator};
+
 use super::contexts::Contexts;
 use super::frames::Frames;
 use super::zero_page::{Home, Placement};
@@ -17,6 +18,8 @@ pub struct Addresses<'a> {
     pub contexts: &'a Contexts,
     pub placement: Placement,
     pub frames: Frames,
+    /// The functions that start with a guard, which calls from Rust go past.
+    pub guarded: BTreeSet<Symbol>,
 }
 
 pub fn frame_area(context: usize) -> String {
@@ -29,12 +32,18 @@ pub fn trampoline(context: usize) -> String {
 }
 
 impl Addresses<'_> {
+    /// Where Rust calls a function.
+    pub fn body(&self, function: Symbol) -> Name {
+        let label = self.whole.label(function);
+        if self.guarded.contains(&function) { format!("{label}@body").into() } else { label.into() }
+    }
+
     pub fn cell(&self, context: usize, cell: usize) -> Expr {
         match self.placement.home(context, cell) {
             Some(Home::ZeroPage(address)) => i64::from(address).into(),
             Some(Home::Overflow(offset)) => Expr::symbol(OVERFLOW_CELLS).plus(offset.into()),
-            // Only an argument that a panic ignores has no home.
-            None => self.cell(context, POINTER_CELLS[0].into()),
+            // Only an argument that a function of another context ignores has no home. This byte is the assembly's.
+            None => 0xfb.into(),
         }
     }
 
@@ -54,7 +63,12 @@ impl Addresses<'_> {
 
     /// The same for an instruction's address. A far offset may wrap round the end of memory.
     pub fn absolute(&self, function: Symbol, constant: ir::Operand) -> Expr {
-        let wraps = matches!(constant, ir::Operand::Address(address) if !(-0x700..0x3000).contains(&address.offset));
+        // What the linker places by itself lies between $0800 and $D000.
+        let is_near = |address: Address| match self.whole.module.is_ordinary(address.base) {
+            true => (-0x700..0x3000).contains(&address.offset),
+            false => address.offset == 0,
+        };
+        let wraps = matches!(constant, ir::Operand::Address(address) if !is_near(address));
         let address = self.constant(function, constant);
         if wraps { address.binary(Operator::And, 0xffff.into()) } else { address }
     }

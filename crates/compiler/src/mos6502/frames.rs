@@ -1,13 +1,13 @@
-//! Frames. They are static, and overlap where two functions cannot be active together. Only those of recursive
-//! functions are on a software stack.
+//! Frames. They are static, and overlap where two functions cannot be active together. Where the call graph cannot
+//! tell that, they are on a software stack.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::contexts::Contexts;
 use super::limbs;
 use crate::ir::{
-    Access, Address, Base, Block, Builder, Condition, Edge, Exit, Function, Inst, Op, Operand, Signature, Slot, Symbol,
-    spread,
+    Access, Address, Base, Block, Builder, Condition, Edge, Exit, Function, Inst, Op, Operand, Reach, Signature, Slot,
+    Symbol, spread,
 };
 use crate::passes::split_edges;
 use crate::program::{STACK_OVERFLOW, Whole};
@@ -45,16 +45,21 @@ pub struct Frames {
 impl Frames {
     pub fn lay_out(whole: &Whole, contexts: &Contexts) -> Self {
         let mut frames = Self { offsets: HashMap::new(), areas: BTreeMap::new() };
-        whole.calls.stack_frames(|symbol, start| {
-            let slots = &whole.module.functions[&symbol].slots;
-            let (offsets, end) = arrange(slots, start);
-            let area = frames.areas.entry(contexts[&symbol]).or_insert(Slot { size: 0, align: 1 });
-            if !slots.is_empty() {
-                *area = Slot { size: area.size.max(end), align: area.align.max(alignment(slots)) };
-            }
-            frames.offsets.insert(symbol, offsets);
-            end
-        });
+        for context in contexts.values().copied().collect::<BTreeSet<_>>() {
+            let area = frames.areas.entry(context).or_insert(Slot { size: 0, align: 1 });
+            whole.calls.stack_frames(whole, |symbol, start| {
+                if contexts[&symbol] != context {
+                    return start;
+                }
+                let slots = &whole.module.functions[&symbol].slots;
+                let (offsets, end) = arrange(slots, start);
+                if !slots.is_empty() {
+                    *area = Slot { size: area.size.max(end), align: area.align.max(alignment(slots)) };
+                }
+                frames.offsets.insert(symbol, offsets);
+                end
+            });
+        }
         frames
     }
 
@@ -76,7 +81,7 @@ impl Frames {
                 reached.into_iter().filter(|callee| contexts[callee] == contexts[&caller]).flat_map(spans).collect();
             for (start, end, align) in spans(caller).filter(|(start, end, _)| start < end) {
                 let overlapping = others.iter().filter(|other| other.0.max(start) < other.1.min(end)).count();
-                if overlapping != 1 || start % align != 0 || whole.calls.is_recursive(caller) {
+                if overlapping != 1 || start % align != 0 || whole.calls.is_reentrant(caller) {
                     return Err(format!("the frame of {} is not its own", whole.display_name(caller)));
                 }
             }
@@ -85,16 +90,22 @@ impl Frames {
     }
 }
 
-/// Moves the slots of recursive functions to the software stack.
-pub fn stack_recursive(whole: &mut Whole) {
+/// Moves to the software stack the slots of each function that can start while another's may be in use at the same
+/// place: it can be entered again, a guard lets it in at any time, or another context ends in it. Returns whether there
+/// are any.
+pub fn stack_unsure(whole: &mut Whole, contexts: &Contexts, guarded: &BTreeSet<Symbol>) -> bool {
     let symbols = [STACK, STACK_LIMIT, STACK_OVERFLOW].map(|name| whole.module.symbols.intern(name));
-    let recursive: Vec<Symbol> =
-        whole.functions().map(|(symbol, _)| symbol).filter(|&symbol| whole.calls.is_recursive(symbol)).collect();
-    for symbol in recursive {
-        if let Some(function) = whole.module.functions.get_mut(&symbol).filter(|function| !function.slots.is_empty()) {
-            put_on_stack(function, symbols);
-        }
+    let mut sudden = guarded.clone();
+    for (caller, function) in whole.functions() {
+        let callees = function.insts().flat_map(|inst| whole.callees(inst));
+        sudden.extend(callees.filter(|callee| contexts[callee] != contexts[&caller]));
     }
+    let mut unsure = whole.closure(sudden);
+    unsure.extend(whole.functions().map(|(symbol, _)| symbol).filter(|&symbol| whole.calls.is_reentrant(symbol)));
+    unsure.retain(|symbol| !whole.module.functions[symbol].slots.is_empty());
+    let functions = whole.module.functions.iter_mut().filter(|(symbol, _)| unsure.contains(symbol));
+    functions.for_each(|(_, function)| put_on_stack(function, symbols));
+    !unsure.is_empty()
 }
 
 fn add(b: &mut Builder, pointer: &[Operand], offset: i64) -> Vec<Operand> {
@@ -118,11 +129,8 @@ fn put_on_stack(function: &mut Function, [stack, limit, overflow]: [Symbol; 3]) 
             .for_each(|byte| drop(b.many(Op::Store(ACCESS), [vec![pointer[byte]], byte_of_stack(byte)].concat(), &[])));
     };
 
-    let body = Block {
-        params: Vec::new(),
-        insts: std::mem::take(&mut function.blocks[0].insts),
-        exit: std::mem::take(&mut function.blocks[0].exit),
-    };
+    let body = Block { insts: std::mem::take(&mut function.blocks[0].insts), ..function.blocks[0].take_exit() };
+    function.blocks[0].place = function.place;
     let body = function.add_block(body);
     let mut b = function.build(0);
     let before: Vec<Operand> = (0..2).map(|byte| b.one(Op::Load(ACCESS), &byte_of_stack(byte), 8)).collect();
@@ -143,11 +151,8 @@ fn put_on_stack(function: &mut Function, [stack, limit, overflow]: [Symbol; 3]) 
         }
     }
 
-    let call = Inst {
-        op: Op::Call { signature: Box::<Signature>::default(), callee_limbs: 2, vtable_slot: None },
-        args: limbs(overflow),
-        results: Vec::new(),
-    };
+    let op = Op::Call { signature: Box::<Signature>::default(), callee_limbs: 2, reach: Reach::Foreign };
+    let call = Inst::new(op, limbs(overflow), Vec::new());
     let full = function.add_block(Block { insts: vec![call], ..Block::default() });
     let mut checks = vec![[frame.clone(), limbs(limit)].concat()];
     checks.extend((size + align > LOWEST_ADDRESS).then(|| [before, frame.clone()].concat()));

@@ -11,28 +11,29 @@ mod addresses;
 mod contexts;
 mod emit;
 mod frames;
-mod image;
+mod guards;
+mod link;
 mod pointers;
 mod ripples;
 mod routines;
 mod select;
+mod stack;
 mod zero_page;
 
 use std::collections::BTreeMap;
 
-pub use image::link;
+pub use link::{link, places_sections};
 pub use routines::substitute as substitute_routines;
 
 use crate::codegen::{self, Arg, BitSet, Code, Costs, Inst, Liveness, Location, Machine, Op};
 use crate::ir::{Address, Base, Operand, Symbol};
-use crate::program::Whole;
+use crate::program::{IN_REGISTERS, Whole};
 
 /// Two pointers in the zero page, for those whose own cells are not there. The first also serves indirect jumps.
 const POINTER_CELLS: [u16; 2] = [0, 2];
 /// Holds one value of a cycle of moves.
 const SPARE_CELL: u16 = 4;
 const FIRST_FREE_CELL: u16 = 5;
-const IN_REGISTERS: usize = 3;
 
 /// A function whose variables have their cells.
 struct Allocated {

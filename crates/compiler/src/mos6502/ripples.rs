@@ -22,9 +22,8 @@ pub fn form(code: &mut Code) {
                 && in_place_addend(lowest) == Some(step as u8);
             first -= usize::from(counts);
             let bytes: Vec<Arg> = block.insts[first..=last].iter().map(|link| link.targets[0].clone()).collect();
-            block
-                .insts
-                .splice(first..=last, [Inst::new(Op::Ripple { step, from_carry: !counts }, 8, bytes.clone(), bytes)]);
+            let ripple = Inst::new(Op::Ripple { step, from_carry: !counts }, 8, bytes.clone(), bytes);
+            block.insts.splice(first..=last, [Inst { place: block.insts[last].place, ..ripple }]);
         }
     }
 }

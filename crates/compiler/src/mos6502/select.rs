@@ -47,14 +47,21 @@ fn fixed_address(low: Operand, high: Operand) -> Option<Operand> {
 }
 
 impl Rules<'_> {
+    /// Whether an address may be in the zero page, and one that an index leads to from there outside it.
+    fn may_wrap(&self, base: Operand) -> bool {
+        let Some(symbol) = base.symbol() else { return base.number().is_some_and(|address| address <= 0xff) };
+        match self.whole.module.statics.get(&symbol) {
+            Some(data) => {
+                crate::link::fixed_address(self.whole, symbol).is_some_and(|at| at < 0x200 && at + data.size > 0x100)
+            }
+            None => self.whole.is_constant_of_assembly(symbol),
+        }
+    }
+
     fn chooses_own_cells(&self, function: Symbol) -> bool {
-        let known = self
-            .whole
-            .module
-            .functions
-            .get(&function)
-            .is_some_and(|function| !function.panics && function.assembly.is_none());
-        known && !self.whole.is_open(function) && !self.whole.calls.is_recursive(function)
+        let (known, calls) = (self.whole.module.functions.get(&function), &self.whole.calls);
+        known.is_some_and(|function| function.assembly.is_none())
+            && !(self.whole.is_open(function) || calls.is_recursive(function) || calls.diverging.contains(&function))
     }
 }
 
@@ -68,7 +75,7 @@ impl Selector for Rules<'_> {
         match (fixed_address(low, high), index.number(), cx.definitions.get(index)) {
             (Some(base), Some(number), _) => memory(base.plus(number as i128).unwrap_or(base), &[], None),
             // An indexed address in the zero page would wrap round there.
-            (Some(base), ..) if base.number().is_none_or(|address| address > 0xff) => memory(base, &[], Some(index)),
+            (Some(base), ..) if !self.may_wrap(base) => memory(base, &[], Some(index)),
             (_, Some(number), _) => memory(Operand::int(16, number), &[low, high], None),
             (.., Some((ir::Op::Add, &[start, Operand::Int { number: ahead @ ..=MAX_AHEAD, .. }])))
                 if !self.passed_on.contains(&index) && !start.is_constant() =>
@@ -114,7 +121,10 @@ impl Selector for Rules<'_> {
             Call {
                 callee,
                 clobbers,
-                reenters: callees.iter().any(|&callee| self.whole.calls.reenters(self.symbol, callee)),
+                reenters: callees
+                    .iter()
+                    .chain(self.whole.callbacks(inst))
+                    .any(|&callee| self.whole.calls.reenters(self.symbol, callee)),
             },
             places,
         )

@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::contexts::Contexts;
 use super::{Functions, POINTER_CELLS};
-use crate::codegen::Arg;
+use crate::Error;
+use crate::codegen::{Arg, BitSet, Inst, Op};
 use crate::ir::Symbol;
 use crate::program::Whole;
 
 /// The software stack's pointer comes first. From $90 up the zero page is the KERNAL's, and $FB to $FE are left to
 /// assembly routines.
 pub const STACK_POINTER: u32 = 0x02;
-const FIRST: u32 = STACK_POINTER + 2;
-const END: u32 = 0x90;
-/// A pointer outside the zero page must be copied before each use.
+pub const FIRST: u32 = STACK_POINTER + 2;
+pub const END: u32 = 0x90;
+/// A pointer outside the zero page is copied before each use, which takes 14 cycles; a plain access there takes one more.
+/// Successive uses share a copy, so this is less than 14.
 const POINTER_WEIGHT: f32 = 6.0;
 /// Estimates of nested loops grow without bound, and must not outweigh the size of all other code.
 const MAX_FREQUENCY: f32 = 1e5;
@@ -34,12 +36,15 @@ pub struct Placement {
 }
 
 impl Placement {
-    pub fn new(whole: &Whole, functions: &Functions, contexts: &Contexts) -> Self {
+    /// `taken` has the addresses that statics have.
+    pub fn new(whole: &Whole, functions: &Functions, contexts: &Contexts, taken: &BitSet) -> Result<Self, Error> {
         let calls = call_counts(whole, functions);
         let mut weights: BTreeMap<(usize, usize), f32> = BTreeMap::new();
         for (symbol, function) in functions {
             let context = contexts[symbol];
-            weights.extend(POINTER_CELLS.map(|cell| ((context, cell.into()), f32::INFINITY)));
+            if function.code.insts().any(needs_pointer_cells) {
+                weights.extend(POINTER_CELLS.map(|cell| ((context, cell.into()), f32::INFINITY)));
+            }
             for block in &function.code.blocks {
                 let weight = 1.0 + (block.frequency * calls[symbol]).min(MAX_FREQUENCY);
                 for inst in &block.insts {
@@ -55,11 +60,21 @@ impl Placement {
         }
         let mut ranked: Vec<_> = weights.into_iter().collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let end = FIRST + 2 * ranked.len() as u32;
-        let home = |address: u32| if address < END { Home::ZeroPage(address) } else { Home::Overflow(address - END) };
-        let pairs =
-            ranked.into_iter().zip((FIRST..).step_by(2)).map(|((pair, _), address)| (pair, home(address))).collect();
-        Self { pairs, zero_page_end: end.min(END), overflow_size: end.saturating_sub(END) }
+        let free: Vec<u32> = (FIRST..END)
+            .step_by(2)
+            .filter(|&at| !taken.contains(at as usize) && !taken.contains(at as usize + 1))
+            .collect();
+        if ranked.get(free.len()).is_some_and(|(_, weight)| weight.is_infinite()) {
+            return Err(Error::Placement(
+                "statics and interrupt handlers leave no room in the zero page for pointers".into(),
+            ));
+        }
+        let homes = free.iter().copied().map(Home::ZeroPage).chain((0..).step_by(2).map(Home::Overflow));
+        let used =
+            free.iter().take(ranked.len()).map(|&address| address + 2).chain(taken.iter().map(|at| at as u32 + 1));
+        let zero_page_end = used.filter(|&end| end <= END).max().unwrap_or(FIRST);
+        let overflow_size = 2 * ranked.len().saturating_sub(free.len()) as u32;
+        Ok(Self { pairs: ranked.into_iter().map(|(pair, _)| pair).zip(homes).collect(), zero_page_end, overflow_size })
     }
 
     /// A cell that no code of its context names has no home.
@@ -73,6 +88,11 @@ impl Placement {
     pub fn in_zero_page(&self, context: usize, cell: usize) -> bool {
         matches!(self.home(context, cell), Some(Home::ZeroPage(_)))
     }
+}
+
+fn needs_pointer_cells(inst: &Inst) -> bool {
+    let jumps = inst.op == Op::Table || inst.call().is_some_and(|call| call.callee.is_none());
+    jumps || inst.args().filter_map(Arg::memory).any(|memory| !memory.base.is_empty())
 }
 
 /// How often each function is likely to be called.

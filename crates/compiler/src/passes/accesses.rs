@@ -3,7 +3,7 @@
 use super::Context;
 use crate::Target;
 use crate::analysis::{Linear, possible_bits};
-use crate::ir::{Access, Builder, Definitions, Function, Op, Operand};
+use crate::ir::{Access, Builder, Definitions, Function, Module, Op, Operand};
 
 /// Up to this size, a fill of aligned memory uses a loop of two instructions. Beyond it, the unrolled one is worth its size.
 const MAX_SIMPLE_FILL: u128 = 4096;
@@ -16,8 +16,9 @@ pub fn split_accesses(function: &mut Function, context: &mut Context) {
     let fill = context.module.symbols.intern("petri_fill");
     function.rewrite(|b, _, inst| {
         if let (true, &[_, to, byte, size]) = (inst.direct_callee() == Some(fill), inst.args.as_slice()) {
-            let size =
-                size.number().filter(|&size| (4..=MAX_SIMPLE_FILL).contains(&size) && is_even(&definitions, to))?;
+            let size = size
+                .number()
+                .filter(|&size| (4..=MAX_SIMPLE_FILL).contains(&size) && is_even(context.module, &definitions, to))?;
             let pattern = Operand::int(32, byte.number()? * 0x0101_0101);
             context.runtime().run(b, "petri_fill_longs", &[to, pattern, Operand::int(16, size / 4 - 1)]);
             for (offset, bytes) in
@@ -29,7 +30,7 @@ pub fn split_accesses(function: &mut Function, context: &mut Context) {
             return Some(to);
         }
         let (Op::Load(access) | Op::Store(access), Some(&address)) = (&inst.op, inst.args.last()) else { return None };
-        let access = Access { even: access.even || is_even(&definitions, address), ..*access };
+        let access = Access { even: access.even || is_even(context.module, &definitions, address), ..*access };
         Some(match inst.results.first() {
             Some(result) => load(b, access, address, result.bits),
             None => store(b, access, address, inst.args[0]),
@@ -37,11 +38,12 @@ pub fn split_accesses(function: &mut Function, context: &mut Context) {
     });
 }
 
-/// The linker puts every static and slot at an even address.
-fn is_even(definitions: &Definitions, address: Operand) -> bool {
+/// The linker puts every static and slot at an even address. A label in assembly can be anywhere.
+fn is_even(module: &Module, definitions: &Definitions, address: Operand) -> bool {
     let sum = Linear::of(definitions, address, &|_| true);
     let even = |&(term, factor): &(Operand, i128)| {
-        factor % 2 == 0 || matches!(term, Operand::Address(_)) || possible_bits(definitions, term) & 1 == 0
+        let is_placed = matches!(term, Operand::Address(address) if module.is_ordinary(address.base));
+        factor % 2 == 0 || is_placed || possible_bits(definitions, term) & 1 == 0
     };
     sum.constant % 2 == 0 && sum.terms.iter().all(even)
 }

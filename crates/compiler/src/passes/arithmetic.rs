@@ -253,7 +253,7 @@ impl Lowering<'_, '_, '_> {
             let bytes: Vec<u8> = (0..x.bits()).map(|count| (entry(count) >> (8 * position)) as u8).collect();
             let name: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
             let table = self.context.module.symbols.intern(&format!("shifts_{name}"));
-            let data = Static { size: bytes.len() as u32, bytes, relocations: Vec::new(), align: 1, constant: true };
+            let data = Static { size: bytes.len() as u32, bytes, align: 1, constant: true, ..Static::default() };
             self.context.module.statics.insert(table, data);
             self.b.one(
                 Op::Load(Access { volatile: false, even: false }),

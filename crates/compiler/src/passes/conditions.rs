@@ -17,7 +17,8 @@ pub fn split_conditions(function: &mut Function, _: &mut Context) {
         }
         let [yes, no] = if condition == Condition::NotEqual { edges } else { [edges[1].clone(), edges[0].clone()] };
         let branch = |part, edges| Exit::Branch { condition: Condition::NotEqual, args: vec![part, zero], edges };
-        let later = function.add_block(Block { exit: branch(second, [yes.clone(), no.clone()]), ..Block::default() });
+        let (exit, place) = (branch(second, [yes.clone(), no.clone()]), function.blocks[id].place);
+        let later = function.add_block(Block { exit, place, ..Block::default() });
         function.blocks[id].exit =
             branch(first, if *op == Op::And { [Edge::to(later), no] } else { [yes, Edge::to(later)] });
         pending.extend([id, later]);

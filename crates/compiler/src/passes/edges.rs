@@ -49,7 +49,7 @@ fn funnel(function: &mut Function, sources: &[BlockId], target: BlockId) {
         (0..args.len()).filter(|&at| incoming.iter().any(|other| other[at] != args[at])).collect();
     let params: Vec<_> = varying.iter().map(|&at| function.values.fresh(args[at].bits())).collect();
     varying.iter().zip(&params).for_each(|(&at, &param)| args[at] = param.into());
-    let between = function.add_block(Block { params, insts: Vec::new(), exit: Exit::Jump(Edge { to: target, args }) });
+    let between = function.add_block(Block { params, exit: Exit::Jump(Edge { to: target, args }), ..Block::default() });
     for &source in sources {
         for edge in function.blocks[source].exit.edges_mut().iter_mut().filter(|edge| edge.to == target) {
             *edge = Edge { to: between, args: varying.iter().map(|&at| edge.args[at]).collect() };

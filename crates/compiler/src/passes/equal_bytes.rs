@@ -40,5 +40,5 @@ pub fn inline_equality_tests(function: &mut Function, context: &mut Context) {
             && tested.contains(&order)
             && order.value().is_some_and(|order| uses[order.index()] == 1)
     });
-    calls.into_iter().rev().for_each(|(site, _)| inline(function, site, template));
+    calls.into_iter().rev().for_each(|(site, _)| inline(function, site, template, &mut context.module.sources));
 }

@@ -1,20 +1,15 @@
 //! Replaces a call by a copy of a function.
 
-use crate::ir::{Block, BlockId, Edge, Exit, Function, Inst, Operand, Site, Value};
-
-/// Takes a call out, and leaves its block without an exit. What came after it becomes a new block, whose parameters are
-/// the call's results.
-pub fn cut_out(function: &mut Function, (id, position): Site) -> (Inst, BlockId) {
-    let block = &mut function.blocks[id];
-    let (insts, exit) = (block.insts.split_off(position + 1), std::mem::take(&mut block.exit));
-    let call = block.insts.remove(position);
-    let onward = function.add_block(Block { params: call.results.clone(), insts, exit });
-    (call, onward)
-}
+use crate::ir::{Block, Edge, Exit, Function, Operand, Site, Value};
+use crate::source::Sources;
 
 /// The callee must have no slots. The sites before this one stay valid.
-pub fn inline(function: &mut Function, site: Site, callee: &Function) {
-    let (call, onward) = cut_out(function, site);
+pub fn inline(function: &mut Function, site: Site, callee: &Function, sources: &mut Sources) {
+    let block = &mut function.blocks[site.0];
+    let (insts, call) = (block.insts.split_off(site.1 + 1), block.insts.remove(site.1));
+    let rest = Block { params: call.results.clone(), insts, ..block.take_exit() };
+    block.place = call.place;
+    let onward = function.add_block(rest);
     let entry = function.blocks.len();
     function.blocks[site.0].exit = Exit::Jump(Edge { to: entry, args: call.args[1..].to_vec() });
     let mut twins: Vec<Option<Value>> = callee.values.table(None);
@@ -27,6 +22,9 @@ pub fn inline(function: &mut Function, site: Site, callee: &Function) {
             if let Operand::Value(value) = operand {
                 rename(value);
             }
+        }
+        for place in block.insts.iter_mut().map(|inst| &mut inst.place).chain([&mut block.place]) {
+            *place = sources.inlined(*place, call.place);
         }
         block.exit.edges_mut().iter_mut().for_each(|edge| edge.to += entry);
         if let Exit::Return(args) = block.exit {

@@ -3,6 +3,7 @@
 mod accesses;
 mod addresses;
 mod arithmetic;
+mod base_cases;
 mod conditions;
 mod edges;
 mod equal_bytes;
@@ -10,9 +11,7 @@ mod frames;
 mod inline;
 mod loops;
 mod narrow;
-mod recursion;
 mod selects;
-mod settle;
 mod simplify;
 mod sink;
 mod split;
@@ -47,10 +46,10 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     switches::lower_switches,
     conditions::split_conditions,
     simplify::simplify,
-    recursion::share_repeated_calls,
-    recursion::inline_base_cases,
+    base_cases::inline_base_cases,
     equal_bytes::inline_equality_tests,
-    settle::settle_comparisons,
+    // The first round leaves plain counters, whose ranges decide more.
+    narrow::decide_comparisons,
     simplify::simplify,
     narrow::decide_comparisons,
     simplify::simplify,

@@ -7,11 +7,15 @@ use crate::ir::{BlockId, Builder, Condition, Exit, Function, Inst, Op, Operand, 
 
 pub fn decide_comparisons(function: &mut Function, _: &mut Context) {
     let snapshot = Snapshot::take(function);
-    let ranges = snapshot.ranges();
+    let (ranges, matters_in) = (snapshot.ranges(), where_values_matter(&snapshot));
     function.rewrite(|b, block, inst| {
         let natural = |arg: &Operand| ranges.at(*arg, block).fits(arg.bits() - 1);
         match (&inst.op, inst.args.as_slice()) {
-            (Op::Compare(condition), &[x, y]) => Some(Operand::int(8, ranges.decide(*condition, x, y, block)?.into())),
+            // `for i in 0..=n` steps by `i < n`, and only goes round again if that holds.
+            (Op::Compare(condition), &[x, y]) => {
+                let block = matters_in[inst.results[0].index()].unwrap_or(block);
+                Some(Operand::int(8, ranges.decide(*condition, x, y, block)?.into()))
+            }
             (Op::Div { signed: true }, &[x, y]) if inst.args.iter().all(natural) => {
                 Some(b.binary(Op::Div { signed: false }, x, y))
             }
@@ -33,6 +37,21 @@ pub fn decide_comparisons(function: &mut Function, _: &mut Context) {
     }
 }
 
+/// For each value, the nearest block that dominates all that it can affect.
+fn where_values_matter(Snapshot { function, cfg, .. }: &Snapshot) -> Vec<Option<BlockId>> {
+    let mut blocks: Vec<Option<BlockId>> = function.values.table(None);
+    for &id in cfg.order.iter().rev() {
+        let block = &function.blocks[id];
+        block.exit.operands().for_each(|operand| cfg.cover(&mut blocks, operand, id));
+        for inst in block.insts.iter().rev() {
+            let onward =
+                inst.results.first().filter(|_| inst.op.can_speculate()).and_then(|result| blocks[result.index()]);
+            inst.args.iter().for_each(|arg| cfg.cover(&mut blocks, arg, onward.unwrap_or(id)));
+        }
+    }
+    blocks
+}
+
 pub fn narrow(function: &mut Function, context: &mut Context) {
     let snapshot = Snapshot::take(function);
     let narrower = Narrower { ranges: snapshot.ranges(), target: context.target };
@@ -50,7 +69,7 @@ pub fn narrow(function: &mut Function, context: &mut Context) {
             }
             let small = function.values.fresh(bits);
             function.blocks[id].params[position] = small;
-            let widen = Inst { op: narrower.extension(bits), args: vec![small.into()], results: vec![param] };
+            let widen = Inst::new(narrower.extension(bits), vec![small.into()], vec![param]);
             function.blocks[id].insts.insert(0, widen);
         }
     }
@@ -79,7 +98,7 @@ impl Narrower<'_> {
 
     /// The same number, with high limbs that are plainly zero.
     fn trimmed(&self, b: &mut Builder, block: BlockId, operand: Operand) -> Operand {
-        let limbs = |width: &u8| *width >= self.target.limb_bits() && !operand.is_constant();
+        let limbs = |width: &u8| *width >= self.target.register_bits() && !operand.is_constant();
         let Some(width) = self.width(self.ranges.at(operand, block), operand.bits()).filter(limbs) else {
             return operand;
         };

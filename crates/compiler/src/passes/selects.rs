@@ -35,7 +35,7 @@ pub fn lower_selects(function: &mut Function, _: &mut Context) {
     };
     for mut id in 0..function.blocks.len() {
         gather(&mut function.blocks[id].insts, test_of);
-        let exit = std::mem::take(&mut function.blocks[id].exit);
+        let Block { exit, place, .. } = function.blocks[id].take_exit();
         let mut insts = std::mem::take(&mut function.blocks[id].insts).into_iter().peekable();
         while let Some(inst) = insts.next() {
             let Some(test) = test_of(&inst) else {
@@ -58,9 +58,10 @@ pub fn lower_selects(function: &mut Function, _: &mut Context) {
                 Edge { to: join, args: group.iter().map(value).collect() }
             });
             function.blocks[id].exit = Exit::Branch { condition: test.0, args: test.1, edges };
+            function.blocks[id].place = group[0].place;
             id = join;
         }
-        function.blocks[id].exit = exit;
+        (function.blocks[id].exit, function.blocks[id].place) = (exit, place);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::Target;
 use crate::ir::{Address, Builder, Exit, Function, Inst, Op, Operand, Shift, Value, spread};
 
 pub fn split_wide(function: &mut Function, context: &mut Context) {
-    let width = context.target.limb_bits();
+    let width = context.target.register_bits();
     let mut limbs: Vec<Vec<Value>> = function.values.table(Vec::new());
     for value in function.blocks.iter().flat_map(|block| block.definitions()) {
         limbs[value.index()] = if value.bits <= width {
@@ -21,7 +21,7 @@ pub fn split_wide(function: &mut Function, context: &mut Context) {
     for block in &mut function.blocks {
         block.params = splitter.values(&block.params);
         for inst in std::mem::take(&mut block.insts) {
-            splitter.inst(&mut Builder::new(&mut function.values, &mut block.insts), inst);
+            splitter.inst(&mut Builder::new(&mut function.values, &mut block.insts).at(inst.place), inst);
         }
         if let Exit::Branch { args, .. } | Exit::Return(args) = &mut block.exit {
             *args = splitter.all(args);
@@ -82,7 +82,7 @@ impl Splitter {
                 let count = inst.args[1].number().expect("`lower_arithmetic` leaves only fixed wide shifts");
                 self.shift(b, shift, &args[..results.len()], count.min(inst.results[0].bits.into()) as u8)
             }
-            op => return b.insts.push(Inst { op, args, results }),
+            _ => return b.insts.push(Inst { args, results, ..inst }),
         };
         b.insts.extend(results.into_iter().zip(limbs).map(|(result, limb)| Inst::copy(result, limb)));
     }

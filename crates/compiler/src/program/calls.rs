@@ -1,100 +1,126 @@
-//! Who can call whom. An indirect call may reach any function of its signature whose address is taken, but a
-//! trait object's method only if the call looks at that method's place in the vtable.
+//! Who can call whom, directly, through pointers and through assembly.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Whole;
-use crate::ir::{Inst, Op, Symbol};
+use crate::ir::{Inst, Op, Reach, Symbol};
 
 #[derive(Default)]
 pub struct CallGraph {
+    /// What each function can call, also by way of assembly.
     pub callees: BTreeMap<Symbol, Vec<Symbol>>,
-    /// Groups of functions that can call each other, callees first. Panics, which do not return, close no cycle.
+    /// Groups of functions that can call each other and come back, callees first. A call of a function that diverges is
+    /// left out, since its caller needs none of its variables again.
     pub components: Vec<Vec<Symbol>>,
-    /// The same with panics counted, which memory that a panic's message points to must allow for.
-    pub components_with_panics: Vec<Vec<Symbol>>,
+    pub diverging: HashSet<Symbol>,
     /// The component of each recursive function.
     recursive: HashMap<Symbol, usize>,
+    /// The functions that can be entered while they are on the stack, even if that call will never go on. Pointers to
+    /// its locals are still good then, and the stack still grows.
+    reentrant: HashSet<Symbol>,
 }
 
 impl Whole {
-    /// The functions that an instruction can call.
+    /// The functions that an instruction can call itself.
     pub fn callees(&self, inst: &Inst) -> Vec<Symbol> {
         match (&inst.op, inst.direct_callee()) {
             (_, Some(callee)) => {
                 Vec::from_iter(Some(callee).filter(|callee| self.module.functions.contains_key(callee)))
             }
-            (Op::Call { signature, vtable_slot, .. }, None) => self
-                .address_taken
-                .iter()
-                .copied()
-                .filter(|callee| {
-                    self.module.functions[callee].signature == **signature
-                        && self
-                            .methods
-                            .get(callee)
-                            .zip(*vtable_slot)
-                            .is_none_or(|(slots, slot)| slots.contains(&slot.into()))
-                })
-                .collect(),
+            (Op::Call { signature, reach: Reach::Rust { integers }, .. }, None) => {
+                let suits = |callee: &Symbol| {
+                    let callee = &self.module.functions[callee];
+                    callee.signature == **signature && callee.references & integers == 0
+                };
+                self.address_taken.iter().copied().filter(suits).collect()
+            }
             _ => Vec::new(),
         }
+    }
+
+    /// The functions that an instruction can call by way of assembly or ROM.
+    pub fn callbacks(&self, inst: &Inst) -> &[Symbol] {
+        match (&inst.op, inst.direct_callee()) {
+            (_, Some(callee)) => self.entries.callbacks.get(&callee).map_or(&[], Vec::as_slice),
+            (Op::Call { signature, .. }, None) if self.can_call_foreign(signature) => &self.entries.behind_pointers,
+            _ => &[],
+        }
+    }
+
+    /// Some functions with all that they can call without assembly in between.
+    pub fn closure(&self, roots: impl IntoIterator<Item = Symbol>) -> HashSet<Symbol> {
+        let (mut reached, mut pending) = (HashSet::new(), Vec::from_iter(roots));
+        while let Some(function) = pending.pop() {
+            if reached.insert(function) {
+                pending.extend(self.module.functions[&function].insts().flat_map(|inst| self.callees(inst)));
+            }
+        }
+        reached
     }
 }
 
 impl CallGraph {
     pub fn of(whole: &Whole) -> Self {
-        let functions: Vec<Symbol> = whole.functions().map(|(symbol, _)| symbol).collect();
-        let callees: BTreeMap<_, Vec<_>> = whole
-            .functions()
-            .map(|(symbol, function)| (symbol, function.insts().flat_map(|inst| whole.callees(inst)).collect()))
-            .collect();
-        let returning = |caller: Symbol| {
-            callees[&caller].iter().copied().filter(|callee| !whole.module.functions[callee].panics).collect::<Vec<_>>()
-        };
-        let components = strongly_connected(&functions, returning);
-        let cycles = components
-            .iter()
-            .enumerate()
-            .filter(|(_, members)| members.len() > 1 || returning(members[0]).contains(&members[0]));
+        let mut this = Self::default();
+        for (symbol, function) in whole.functions() {
+            let callees =
+                function.insts().flat_map(|inst| [whole.callees(inst), whole.callbacks(inst).into()].concat());
+            let mut seen = HashSet::new();
+            this.callees.insert(symbol, callees.filter(|&callee| seen.insert(callee)).collect());
+            this.diverging.extend(function.diverges().then_some(symbol));
+        }
+        let returns = |callee| !this.diverging.contains(&callee);
+        let components = this.components_by(whole, returns);
+        let cycles = components.iter().enumerate().filter(|(_, members)| this.is_cycle(members, returns));
         let recursive =
             cycles.flat_map(|(index, members)| members.iter().map(move |&member| (member, index))).collect();
-        Self {
-            components_with_panics: strongly_connected(&functions, |caller| callees[&caller].clone()),
-            callees,
-            components,
-            recursive,
-        }
+        Self { recursive, components, reentrant: this.in_cycles(whole, |_| true), ..this }
+    }
+
+    /// The groups that can call each other, callees first, by the calls of functions for which `counts` holds.
+    pub fn components_by(&self, whole: &Whole, counts: impl Fn(Symbol) -> bool) -> Vec<Vec<Symbol>> {
+        let functions: Vec<Symbol> = whole.functions().map(|(symbol, _)| symbol).collect();
+        strongly_connected(&functions, |caller| {
+            self.callees[&caller].iter().copied().filter(|&it| counts(it)).collect()
+        })
+    }
+
+    /// The functions that such calls can lead back to.
+    pub fn in_cycles(&self, whole: &Whole, counts: impl Fn(Symbol) -> bool + Copy) -> HashSet<Symbol> {
+        self.components_by(whole, counts)
+            .into_iter()
+            .filter(|members| self.is_cycle(members, counts))
+            .flatten()
+            .collect()
+    }
+
+    fn is_cycle(&self, members: &[Symbol], counts: impl Fn(Symbol) -> bool) -> bool {
+        members.len() > 1 || counts(members[0]) && self.callees[&members[0]].contains(&members[0])
     }
 
     pub fn is_recursive(&self, function: Symbol) -> bool {
         self.recursive.contains_key(&function)
     }
 
-    pub fn has_recursion(&self) -> bool {
-        !self.recursive.is_empty()
+    pub fn is_reentrant(&self, function: Symbol) -> bool {
+        self.reentrant.contains(&function)
     }
 
-    /// Whether a call from `caller` to `callee` can lead back to `caller`.
+    /// Whether a function must see to it that there is room on the stack. Every cycle of calls has one that does.
+    pub fn checks_stack(&self, function: Symbol) -> bool {
+        self.is_recursive(function) || self.is_reentrant(function) && self.diverging.contains(&function)
+    }
+
+    /// Whether a call from `caller` to `callee` can lead back to `caller`, and then return.
     pub fn reenters(&self, caller: Symbol, callee: Symbol) -> bool {
         self.is_recursive(caller) && self.recursive.get(&caller) == self.recursive.get(&callee)
     }
 
-    /// How many calls deep each function can go before it meets a recursive function or a panic.
-    pub fn unchecked_depths(&self) -> HashMap<Symbol, usize> {
-        let mut depths = HashMap::new();
-        for &function in self.components.iter().flatten() {
-            let plain = self.callees[&function].iter().filter(|&&callee| !self.is_recursive(callee));
-            depths.insert(function, 1 + plain.filter_map(|callee| depths.get(callee)).max().unwrap_or(&0));
-        }
-        depths
-    }
-
-    /// Stacks frames so that those that can be in use together do not overlap, and returns where each one ends. Members of a cycle
-    /// lie side by side, and each frame lies above those of its callees.
-    pub fn stack_frames(&self, mut end_of: impl FnMut(Symbol, u32) -> u32) -> HashMap<Symbol, u32> {
+    /// Stacks frames so that those that can be in use together do not overlap, and returns where each one ends. Members
+    /// of a cycle lie side by side, and each frame lies above those of its callees.
+    pub fn stack_frames(&self, whole: &Whole, mut end_of: impl FnMut(Symbol, u32) -> u32) -> HashMap<Symbol, u32> {
         let mut ends: HashMap<Symbol, u32> = HashMap::new();
-        for members in &self.components_with_panics {
+        for members in self.components_by(whole, |_| true) {
             let below = members.iter().flat_map(|member| &self.callees[member]).filter_map(|callee| ends.get(callee));
             let end = members.iter().fold(below.copied().max().unwrap_or(0), |start, &member| end_of(member, start));
             ends.extend(members.iter().map(|&member| (member, end)));

@@ -1,22 +1,23 @@
 //! The whole program: what the start-up code can reach, and who calls whom.
 
+pub mod assembly;
 mod calls;
-mod image;
+mod entries;
 mod reach;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 pub use calls::CallGraph;
-pub use image::{Image, Listing};
+pub use entries::{Entries, IN_REGISTERS, fits_registers};
 pub use reach::lower;
 
 use crate::Target;
-use crate::ir::{Function, Module, Static, Symbol};
+use crate::ir::{Function, Module, Signature, Static, Symbol};
 
 /// Where a program starts.
 pub const START: &str = "_start";
-/// What petri-guest's start-up code calls.
+/// What the start-up code calls.
 pub const MAIN: &str = "petri_main";
 /// Where a function that finds no room on the stack goes.
 pub const STACK_OVERFLOW: &str = "petri_stack_overflow";
@@ -26,13 +27,14 @@ pub struct Whole {
     pub module: Module,
     /// The functions and statics in use, in an order that depends on the code alone and not on its symbols' hashes.
     order: Vec<Symbol>,
-    /// The assembly blocks in use. The one with `_start` is the first.
-    assembly: Vec<usize>,
+    /// What is known of each of the module's assembly blocks.
+    blocks: Vec<assembly::Block>,
+    /// Those in use. The one with `_start` is the first.
+    pub assembly: Vec<usize>,
     /// The functions that assembly blocks name.
     pub named_in_assembly: Vec<Symbol>,
     pub address_taken: Vec<Symbol>,
-    /// The functions whose address is only in vtables, with its offsets there.
-    methods: HashMap<Symbol, Vec<u32>>,
+    pub entries: Entries,
     pub calls: CallGraph,
     /// The assembly routines that a back end calls by itself.
     pub extra_roots: Vec<&'static str>,
@@ -51,6 +53,29 @@ impl Whole {
     /// Whether code that we cannot see may call a function, which must then keep to the standard convention.
     pub fn is_open(&self, function: Symbol) -> bool {
         self.named_in_assembly.contains(&function) || self.address_taken.contains(&function)
+    }
+
+    /// Whether a call through a pointer can be meant for assembly or ROM. The 6502's take their arguments in registers.
+    pub fn can_call_foreign(&self, signature: &Signature) -> bool {
+        self.target == Target::St
+            || signature.params.iter().map(|&bits| usize::from(bits / 8)).sum::<usize>() <= IN_REGISTERS
+    }
+
+    /// Whether assembly defines a symbol with `=`, so that it may be any address at all.
+    pub fn is_constant_of_assembly(&self, symbol: Symbol) -> bool {
+        let name = self.module.symbols.name(symbol);
+        self.assembly.iter().any(|&block| self.blocks[block].constants.iter().any(|(constant, _)| **constant == *name))
+    }
+
+    /// Whether a symbol is in the program's own assembly, and not in Rust or in the runtime.
+    pub fn is_foreign(&self, symbol: Symbol) -> bool {
+        self.entries.callbacks.contains_key(&symbol)
+    }
+
+    /// Whether a function is part of the standard library, petri-guest or the runtime. No proof may rest on this.
+    pub fn is_library(&self, function: Symbol) -> bool {
+        let sources = &self.module.sources;
+        sources.position(self.module.functions[&function].place).is_none_or(|start| sources.file_of(start).is_library)
     }
 
     /// A symbol's name in assembly.
@@ -80,6 +105,14 @@ impl Whole {
     /// The name that a person knows a symbol by.
     pub fn display_name(&self, symbol: Symbol) -> String {
         let name = self.module.symbols.rust_name(symbol);
+        // LLVM numbers the parts of a static that it splits, even if there is only one.
+        if let Some(variable) = self.module.sources.statics.get(&symbol)
+            && let Some((whole, part)) = name.rsplit_once('.')
+            && part.parse::<u32>().is_ok()
+            && let Some(offset) = variable.offset
+        {
+            return if offset == 0 { whole.into() } else { format!("{whole}+{offset}") };
+        }
         if ["alloc_", "anon."].iter().any(|prefix| name.starts_with(prefix)) { "constant".into() } else { name }
     }
 }

@@ -2,45 +2,34 @@
 
 use std::collections::{HashMap, HashSet};
 
-use petri_assembler::{Instruction, M68000, Mos6502, Name, Source, parse};
-
-use super::{CallGraph, STACK_OVERFLOW, START, Whole};
-use crate::ir::{Module, Op, Relocation, Static, Symbol, verify};
+use super::assembly::Block;
+use super::{CallGraph, Entries, MAIN, STACK_OVERFLOW, START, Whole};
+use crate::ir::{Module, Op, Symbol, verify};
 use crate::passes::{Context, Pass, split_edges};
-use crate::{Error, Options, Target};
+use crate::{Error, Options, runtime};
 
-/// The symbols that an assembly block defines and uses.
-struct Links {
-    defines: Vec<Name>,
-    uses: Vec<Name>,
-}
-
-pub fn source(text: &str) -> Source<'_> {
-    Source { name: "assembly block", text }
-}
-
-fn links<I: Instruction>(text: &str) -> Result<Links, Error> {
-    let mut links = Links { defines: Vec::new(), uses: Vec::new() };
-    for statement in parse::<I>(&source(text))? {
-        links.defines.extend(statement.item.defines().cloned());
-        statement.item.visit_symbols(&mut |name| links.uses.push(name.clone()));
+pub fn lower(mut module: Module, options: &Options, passes: &[(&str, Pass)]) -> Result<Whole, Error> {
+    let target = options.machine;
+    let blocks = runtime::add_assembly(&mut module, options)?;
+    let starts = |block: &Block| !block.is_runtime && block.defines.iter().any(|name| **name == *START);
+    if !blocks.iter().any(starts)
+        && !module.symbols.find(MAIN).is_some_and(|main| module.defines(main) || module.unsupported.contains_key(&main))
+    {
+        return Err(Error::NoEntry);
     }
-    Ok(links)
-}
-
-pub fn lower(module: Module, options: &Options, passes: &[(&str, Pass)]) -> Result<Whole, Error> {
-    let (order, assembly, named_in_assembly, address_taken) = Default::default();
-    let (target, calls, labels) = (options.machine, CallGraph::default(), HashMap::new());
+    let (order, assembly, named_in_assembly, address_taken, entries, calls, labels) = Default::default();
+    let extra_roots = Vec::from_iter(options.rom.is_none().then_some(STACK_OVERFLOW));
     let mut whole = Whole {
         target,
         module,
         order,
+        blocks,
         assembly,
         named_in_assembly,
         address_taken,
-        methods: HashMap::new(),
+        entries,
         calls,
-        extra_roots: vec![STACK_OVERFLOW],
+        extra_roots,
         labels,
     };
     whole.explore(|module, symbol| {
@@ -64,20 +53,18 @@ pub fn lower(module: Module, options: &Options, passes: &[(&str, Pass)]) -> Resu
 impl Whole {
     /// Works out afresh what is in use. `prepare` sees each function before its references are followed.
     pub fn explore(&mut self, mut prepare: impl FnMut(&mut Module, Symbol) -> Result<(), Error>) -> Result<(), Error> {
-        let read = if self.target == Target::St { links::<M68000> } else { links::<Mos6502> };
-        let blocks = self.module.assembly.iter().map(|text| read(text)).collect::<Result<Vec<_>, _>>()?;
+        let blocks = std::mem::take(&mut self.blocks);
         let homes: HashMap<&str, usize> = blocks
             .iter()
             .enumerate()
             .flat_map(|(index, block)| block.defines.iter().map(move |name| (&**name, index)))
             .collect();
-        if !homes.contains_key(START) {
-            return Err(Error::NoEntry);
-        }
         (self.order, self.assembly, self.named_in_assembly, self.address_taken) = Default::default();
+        // What has its own address may be there for the hardware, or for other programs.
+        let placed = self.module.sections.iter().filter(|(_, section)| section.starts_with(crate::link::AT));
+        let mut pending: Vec<(Symbol, Option<Symbol>)> = placed.map(|(&symbol, _)| (symbol, None)).collect();
         let roots = self.extra_roots.iter().copied().chain([START]).filter(|root| homes.contains_key(root));
-        let mut pending: Vec<(Symbol, Option<Symbol>)> =
-            roots.map(|root| (self.module.symbols.intern(root), None)).collect();
+        pending.extend(roots.map(|root| (self.module.symbols.intern(root), None)));
         let mut seen = HashSet::new();
         while let Some((symbol, user)) = pending.pop() {
             if !seen.insert(symbol) {
@@ -98,15 +85,18 @@ impl Whole {
             };
             pending.extend(used.into_iter().rev().map(|used| (used, Some(symbol))));
         }
-        self.find_address_taken();
-        self.calls = CallGraph::of(self);
         let names = self.assembly.iter().flat_map(|&block| blocks[block].defines.iter().chain(&blocks[block].uses));
         self.choose_labels(&names.map(|name| &**name).collect());
+        self.blocks = blocks;
+        let taken = self.taken_symbols();
+        self.address_taken = self.functions().map(|(symbol, _)| symbol).filter(|it| taken.contains(it)).collect();
+        self.entries = Entries::of(self);
+        self.calls = CallGraph::of(self);
         Ok(())
     }
 
     /// Returns the symbols that the block brings in.
-    fn add_block(&mut self, block: usize, links: &Links) -> Vec<Symbol> {
+    fn add_block(&mut self, block: usize, links: &Block) -> Vec<Symbol> {
         if self.assembly.contains(&block) {
             return Vec::new();
         }
@@ -131,18 +121,10 @@ impl Whole {
         }
     }
 
-    fn find_address_taken(&mut self) {
-        let (mut taken, mut methods) = (HashSet::new(), HashMap::<Symbol, Vec<u32>>::new());
-        for (symbol, data) in self.statics() {
-            let is_vtable = self.is_vtable(symbol, data);
-            for pointer in &data.relocations {
-                if is_vtable {
-                    methods.entry(pointer.target).or_default().push(pointer.at);
-                } else {
-                    taken.insert(pointer.target);
-                }
-            }
-        }
+    /// The symbols that Rust code and statics name, other than to call them.
+    pub(super) fn taken_symbols(&self) -> HashSet<Symbol> {
+        let mut taken: HashSet<Symbol> =
+            self.statics().flat_map(|(_, data)| &data.relocations).map(|pointer| pointer.target).collect();
         for block in self.functions().flat_map(|(_, function)| &function.blocks) {
             let passed = block.insts.iter().flat_map(|inst| match inst.op {
                 Op::Call { callee_limbs, .. } if inst.direct_callee().is_some() => &inst.args[callee_limbs.into()..],
@@ -150,27 +132,6 @@ impl Whole {
             });
             taken.extend(passed.chain(block.exit.operands()).filter_map(|operand| operand.symbol()));
         }
-        let is_taken = |symbol: &Symbol| taken.contains(symbol) || methods.contains_key(symbol);
-        self.address_taken = self.functions().map(|(symbol, _)| symbol).filter(is_taken).collect();
-        methods.retain(|method, _| !taken.contains(method));
-        self.methods = methods;
-    }
-
-    /// rustc names the vtables of a crate's own code. Those in `core` are nameless constants, which hold a size and an
-    /// alignment in their second and third words, and otherwise only functions.
-    fn is_vtable(&self, symbol: Symbol, data: &Static) -> bool {
-        let (name, word) = (self.module.symbols.name(symbol), u32::from(self.target.pointer_bits() / 8));
-        let is_entry = |pointer: &Relocation| {
-            !(1..3 * word).contains(&pointer.at) && !self.module.statics.contains_key(&pointer.target)
-        };
-        let filled = data.relocations.iter().filter(|pointer| pointer.at > 0).count() as u32;
-        name.starts_with("vtable.")
-            || name.starts_with("anon.")
-                && data.relocations.iter().all(is_entry)
-                && data.size == (3 + filled) * word
-                && data
-                    .bytes
-                    .get(2 * word as usize..3 * word as usize)
-                    .is_some_and(|align| align.iter().map(|byte| byte.count_ones()).sum::<u32>() == 1)
+        taken
     }
 }

@@ -1,10 +1,12 @@
 //! The binaries, used as people use them.
 
 mod bad_input;
+mod cargo;
 mod debugging;
 mod pictures;
 #[cfg(unix)]
 mod read_only;
+mod released;
 mod running;
 mod scenarios;
 mod scripts;

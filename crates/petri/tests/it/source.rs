@@ -14,7 +14,7 @@ fn poke(address: usize) {
 
 fn main() -> u8 {
     petri_guest::println!(\"{}\", 6 * 7);
-    poke(core::hint::black_box(0x20001));
+    poke(core::hint::black_box(0x2001));
     0
 }";
 
@@ -24,7 +24,7 @@ fn source_and_its_elf_file_run_alike_and_name_the_function_that_crashes() {
     project.write("odd.rs", GUEST.replace("entry!(main)", "entry!(main, machine = st)"));
     project.petri("build odd.rs -o odd.elf --emit elf").gives(0, &[]);
     for program in ["odd.elf", "odd.rs"] {
-        let texts = ["address error writing $020001", "in odd::poke"];
+        let texts = ["address error writing $002001", "in odd::poke"];
         assert_eq!(project.petri(&format!("run {program} --headless")).gives(3, &texts).out, "42\n");
     }
     project.petri("disasm odd.elf").gives(0, &["\nodd::poke:\n", "; odd::poke"]);
@@ -61,4 +61,15 @@ fn a_toolchain_without_rust_src_is_told_how_to_get_it() {
     let mut build = project.command("build odd.rs --machine st -o odd.prg");
     build.env("PETRI_CACHE", project.path("cache")).env("PETRI_RUST_SRC", project.path("nowhere"));
     Run::of(&mut build).gives(2, &["rust-src is missing", "rustup component add rust-src"]);
+}
+
+#[test]
+fn the_listing_has_the_source_lines_and_the_map_the_addresses() {
+    let project = Project::new();
+    project.write("odd.rs", GUEST);
+    project.petri("build odd.rs --machine c64 -o odd.s --emit asm --map odd.map").gives(0, &[]);
+    assert!(project.text("odd.s").contains("; odd.rs:8: unsafe { (address as *mut u16).write_volatile(1) }\n"));
+    assert!(
+        project.text("odd.map").lines().any(|line| line.starts_with("  $") && line.ends_with("code      odd::poke"))
+    );
 }

@@ -1,5 +1,6 @@
 //! Random Rust programs. They have no undefined behaviour, end soon, and print a checksum of all that they compute.
 
+pub mod calls;
 mod expressions;
 mod loops;
 

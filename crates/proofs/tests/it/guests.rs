@@ -20,7 +20,7 @@ pub fn build(items: &str, machine: Target) -> Result<Program, Error> {
     )
 }
 
-fn run(items: &str, machine: Target) -> (String, u8) {
+pub fn run(items: &str, machine: Target) -> (String, u8) {
     let outcome = finish(boot(machine, &build(items, machine).unwrap().prg).unwrap()).unwrap();
     (String::from_utf8(outcome.output).unwrap(), outcome.status)
 }
@@ -37,6 +37,45 @@ fn endless_recursion_is_reported_as_a_stack_overflow() {
         );
         assert_eq!(run(&source, machine), ("stack overflow\n".into(), 3), "{machine}, {frame}");
     }
+}
+
+#[test]
+fn a_single_file_gets_the_allocator_unless_it_has_its_own() {
+    let main = "extern crate alloc; fn main() -> u8 { black_box(alloc::vec![1_u8, 2, 3]).len() as u8 }";
+    let own = "struct None; #[ global_allocator ] static NONE: None = None;
+        unsafe impl core::alloc::GlobalAlloc for None {
+            unsafe fn alloc(&self, _: core::alloc::Layout) -> *mut u8 { core::ptr::null_mut() }
+            unsafe fn dealloc(&self, _: *mut u8, _: core::alloc::Layout) {}
+        }";
+    assert_eq!(run(&format!("// No #[global_allocator].\n{main}"), Target::C64).1, 3);
+    assert_eq!(run(&format!("{own}{main}"), Target::C64).1, 101);
+}
+
+#[test]
+fn printing_and_panics_work_whatever_is_banked_in() {
+    for port in [0x30, 0x33, 0x34, 0x35, 0x37] {
+        let source = format!(
+            "fn main() {{ petri_guest::critical_section(|| {{
+                unsafe {{ (1 as *mut u8).write_volatile({port}) }};
+                petri_guest::println!(\"{{}}\", unsafe {{ (1 as *mut u8).read_volatile() }} & 7);
+                panic!(\"now\")
+            }}) }}"
+        );
+        let (output, status) = run(&source, Target::C64);
+        assert!(
+            output.starts_with(&format!("{}\npanicked at", port & 7)) && output.ends_with("now\n") && status == 101,
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn labels_of_assembly_can_be_odd_unless_rust_declares_them_aligned() {
+    let source =
+        "petri_guest::assembly!(\"flag: .byte 1\\ntable: .byte 2,3\\nword: .byte 4,5,6\\ntwice: add.b d0,d0\\nrts\");
+        unsafe extern \"C\" { safe static table: [u8; 2]; safe static word: u16; safe fn twice(x: u8) -> u8; }
+        fn main() { petri_guest::println!(\"{} {} {}\", black_box(u16::from_be_bytes(table)), word, twice(4)); }";
+    assert_eq!(run(source, Target::St).0, "515 1029 8\n");
 }
 
 #[test]

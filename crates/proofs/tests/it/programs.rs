@@ -28,3 +28,9 @@ fn random_programs_do_the_same_natively_and_on_both_machines() {
     assert!(report.failures.is_empty(), "{}", report.failures.join("\n\n"));
     assert_eq!(report.agreed, [48; 2]);
 }
+
+#[test]
+fn random_call_graphs_do_the_same_natively_and_on_both_machines() {
+    let failures = petri_proofs::call_graphs::run(0..10);
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}

@@ -21,3 +21,13 @@ fn malformed_and_outsized_functions_are_refused() {
         assert_eq!(stages::read(&FUNCTION.replace(from, to), Target::C64), 0, "{to}");
     }
 }
+
+#[test]
+fn byte_types_and_the_floats_of_llvm_23_are_read() {
+    let bytes = "define ptr @f(b8 %a, b16 %b) {\n  %c = bitcast b16 %b to ptr\n  store b8 %a, ptr %c, align 1\n  ret ptr %c\n}\n";
+    assert_eq!(stages::read(bytes, Target::C64), 1);
+    for float in ["f0x3DCCCCCD", "+inf", "-qnan", "+snan(0x1)"] {
+        let call = format!("define void @f() {{\n  call void @g(float noundef {float}, i8 1)\n  ret void\n}}\n");
+        assert_eq!(stages::read(&call, Target::St), 1, "{float}");
+    }
+}

@@ -1,7 +1,7 @@
-//! Calls of functions, of methods in vtables, and of intrinsics.
+//! Calls of functions and of intrinsics.
 
 use super::Body;
-use crate::ir::{Inst, Op, Operand};
+use crate::ir::{Inst, Op, Operand, Reach};
 use crate::llvm::tokens::{Token, Tokens};
 use crate::llvm::types::container;
 use crate::llvm::{Reader, Result, intrinsics};
@@ -12,6 +12,7 @@ pub struct Argument {
     /// The width of its first scalar, which may be less than its container's.
     pub bits: u8,
     pub align: u32,
+    is_integer: bool,
 }
 
 impl<'a> Body<'a> {
@@ -42,13 +43,15 @@ impl<'a> Body<'a> {
             let scalars = self.with(reader, |b, runtime| intrinsics::expand(b, runtime, name, &args, bits, compact));
             return scalars.ok_or_else(|| format!("the LLVM intrinsic `{name}`"));
         }
-        let method = if let Token::Local(name) = tokens.peek() { self.methods.get(name).copied() } else { None };
         let callee = self.value(reader, tokens, &reader.types.pointer())?[0];
-        let args: Vec<_> = self.arguments(reader, tokens)?.into_iter().flat_map(|arg| arg.scalars).collect();
+        let arguments = self.arguments(reader, tokens)?;
+        let args: Vec<_> = arguments.iter().flat_map(|arg| arg.scalars.iter().copied()).collect();
+        let kinds = arguments.iter().flat_map(|arg| arg.scalars.iter().map(|_| arg.is_integer));
+        let integers = (0..u32::BITS).zip(kinds).fold(0, |bits, (bit, is_integer)| bits | u32::from(is_integer) << bit);
         let mut b = self.function.build(self.block);
         let results = b.call(callee, &args, &result.containers()?);
-        if let Some(Inst { op: Op::Call { vtable_slot, .. }, .. }) = b.insts.last_mut() {
-            *vtable_slot = method;
+        if let Some(Inst { op: Op::Call { reach, .. }, .. }) = b.insts.last_mut() {
+            *reach = Reach::Rust { integers };
         }
         Ok(results)
     }
@@ -57,29 +60,13 @@ impl<'a> Body<'a> {
         let mut args = Vec::new();
         tokens.expect(b'(')?;
         while !tokens.eat(b')') {
+            let is_integer = matches!(tokens.peek(), Token::Word(word) if word.starts_with('i'));
             let ty = reader.types.read(tokens)?;
             let align = tokens.skip_attributes().unwrap_or(1);
             let bits = ty.bits().unwrap_or(container(1));
-            args.push(Argument { scalars: self.value(reader, tokens, &ty)?, bits, align });
+            args.push(Argument { scalars: self.value(reader, tokens, &ty)?, bits, align, is_integer });
             tokens.eat(b',');
         }
         Ok(args)
-    }
-
-    /// Follows what may be the lookup of a method in a vtable.
-    pub(super) fn note_method(&mut self, name: &'a str, opcode: &str, line: Tokens<'a>) {
-        match (opcode, line.0) {
-            ("getelementptr", [.., Token::Word("i8"), _, _, Token::Local(_), _, _, Token::Word(offset)]) => {
-                self.offsets.extend(offset.parse().ok().map(|offset| (name, offset)));
-            }
-            ("load", _) => {
-                let address = line
-                    .0
-                    .iter()
-                    .find_map(|token| if let Token::Local(address) = token { self.offsets.get(address) } else { None });
-                self.methods.extend(address.map(|&offset| (name, offset)));
-            }
-            _ => {}
-        }
     }
 }

@@ -16,7 +16,10 @@ impl<'a> Body<'a> {
     ) -> Result<Vec<Operand>> {
         let is_wide = |token: &Token| matches!(token, Token::Word(word) if word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok()) > Some(128));
         // The operands of a constant expression are followed by the rest of its instruction.
-        if self.depth == 0 && !matches!(opcode, "select" | "freeze") && tokens.clone().line().0.iter().any(is_wide) {
+        if self.depth == 0
+            && !matches!(opcode, "select" | "freeze" | "call" | "extractvalue" | "insertvalue")
+            && tokens.clone().line().0.iter().any(is_wide)
+        {
             return self.wide(reader, opcode, tokens);
         }
         let scalar = match opcode {
@@ -78,21 +81,29 @@ impl<'a> Body<'a> {
     }
 
     fn wide(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
+        let predicate = if opcode == "icmp" { predicate(tokens)? } else { "" };
         let (x, ty) = self.typed(reader, tokens)?;
-        match (opcode, &ty.kind) {
-            ("zext", &Kind::Scalar(_)) => {
-                Ok(vec![self.function.build(self.block).resize(x[0], 128), Operand::int(128, 0)])
-            }
-            ("trunc", Kind::Wide(_)) => {
-                let bits = reader.types.read(tokens)?.bits()?;
-                Ok(vec![integers::convert(&mut self.function.build(self.block), x[0], 128, bits, false)])
-            }
-            (_, &Kind::Wide(bits)) if tokens.eat(b',') => {
-                let y = self.value(reader, tokens, &ty)?;
-                self.with(reader, |b, runtime| wide::arithmetic(b, runtime, opcode, &x, &y, bits))
-            }
-            _ => Err(format!("`{opcode}` on an integer of more than 128 bits")),
+        if let Kind::Wide(bits) = ty.kind
+            && tokens.eat(b',')
+        {
+            let operands = [&x, &self.value(reader, tokens, &ty)?].map(|halves| [halves[0], halves[1]]);
+            return self.with(reader, |b, runtime| match opcode {
+                "icmp" => Ok(vec![wide::compare(b, predicate, operands, bits)?]),
+                _ => Ok(wide::arithmetic(b, runtime, opcode, operands, bits)?.into()),
+            });
         }
+        if !matches!(opcode, "zext" | "sext" | "trunc") {
+            return Err(format!("`{opcode}` on an integer of more than 128 bits"));
+        }
+        let (to, b) = (reader.types.read(tokens)?, &mut self.function.build(self.block));
+        let halves = match ty.kind {
+            Kind::Wide(bits) => wide::extend(b, [x[0], x[1]], bits, opcode == "sext"),
+            _ => wide::widen(b, *x.first().ok_or("nothing to extend")?, ty.bits()?, opcode == "sext"),
+        };
+        Ok(match to.kind {
+            Kind::Wide(bits) => wide::cut(b, halves, bits).into(),
+            _ => vec![integers::convert(b, halves[0], 128, to.bits()?, false)],
+        })
     }
 
     fn element_address(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Operand> {

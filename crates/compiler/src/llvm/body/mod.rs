@@ -15,6 +15,9 @@ use crate::runtime::Runtime;
 pub use calls::Argument;
 use lifetimes::Lifetimes;
 
+/// Attributes that LLVM's verifier allows on pointers only.
+const POINTER_ATTRIBUTES: [&str; 5] = ["nonnull", "align", "captures", "dereferenceable", "noalias"];
+
 pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<'a>) -> Result<Function> {
     let mut function = Function::default();
     function.add_block(Block::default());
@@ -24,8 +27,6 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
         locals: HashMap::new(),
         labels: HashMap::new(),
         phis: HashMap::new(),
-        offsets: HashMap::new(),
-        methods: HashMap::new(),
         lifetimes: Lifetimes::default(),
         depth: 0,
     };
@@ -45,7 +46,16 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
         }
         match label {
             Some(label) => body.block = body.label(label),
-            None => body.statement(reader, &mut tokens)?,
+            None => {
+                let (start, known) = (tokens.0, body.function.blocks[body.block].insts.len());
+                body.statement(reader, &mut tokens)?;
+                // The `!dbg` of a switch is on its last line.
+                let place =
+                    reader.place(Tokens(&start[..start.len() - tokens.0.len() + tokens.clone().line().0.len()]));
+                let block = &mut body.function.blocks[body.block];
+                block.insts.iter_mut().skip(known).for_each(|inst| inst.place = place);
+                block.place = place;
+            }
         }
         tokens.line();
     }
@@ -67,9 +77,6 @@ struct Body<'a> {
     labels: HashMap<String, BlockId>,
     /// The arguments for each edge, by its two ends.
     phis: HashMap<(BlockId, BlockId), Vec<Operand>>,
-    /// The locals that are a fixed distance past another pointer, and those that were loaded from such a place.
-    offsets: HashMap<&'a str, u16>,
-    methods: HashMap<&'a str, u16>,
     lifetimes: Lifetimes<'a>,
     /// How many constant expressions enclose the place being read.
     depth: usize,
@@ -86,7 +93,11 @@ impl<'a> Body<'a> {
             let ty = reader.types.read(&mut tokens)?;
             let attributes = tokens;
             tokens.skip_attributes();
-            let by_value = Tokens(&attributes.0[..attributes.0.len() - tokens.0.len()]).after("byval");
+            let attributes = Tokens(&attributes.0[..attributes.0.len() - tokens.0.len()]);
+            let by_value = attributes.after("byval");
+            let is_reference = POINTER_ATTRIBUTES.iter().any(|attribute| attributes.after(attribute).is_some());
+            let position = self.function.blocks[0].params.len() as u32;
+            self.function.references |= u32::from(is_reference).unbounded_shl(position);
             let Token::Local(name) = tokens.take() else { return Err("a parameter without a name".into()) };
             numbered += usize::from(name.parse::<u32>().is_ok());
             let params: Vec<_> = ty.containers()?.into_iter().map(|bits| self.function.values.fresh(bits)).collect();
@@ -110,7 +121,7 @@ impl<'a> Body<'a> {
             _ => false,
         };
         self.function.compact = has("optsize") || has("minsize") || has("cold");
-        self.function.panics = has("cold") && has("noreturn");
+        self.function.place = reader.place(tokens);
         let params = self.function.blocks[0].params.iter().map(|param| param.bits).collect();
         self.function.signature = Signature { params, results };
         Ok(numbered)
@@ -227,7 +238,6 @@ impl<'a> Body<'a> {
             }
             ("phi", Some(name)) => self.phi(reader, name, tokens),
             (opcode, _) => {
-                name.into_iter().for_each(|name| self.note_method(name, opcode, tokens.clone().line()));
                 let scalars = self.instruction(reader, opcode, tokens)?;
                 if let ("alloca", Some(name)) = (opcode, name) {
                     self.lifetimes.name_slot(name, self.function.slots.len().saturating_sub(1));

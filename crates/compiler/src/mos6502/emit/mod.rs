@@ -17,28 +17,15 @@ use super::POINTER_CELLS;
 use super::addresses::{Addresses, trampoline};
 use crate::codegen::{self, Arg, Branching, Chunk, Code, Ending, Inst, Op, label};
 use crate::ir::{self, Address, Symbol};
+use crate::link::{Line, Mark};
 use search::Problem;
 use state::{Constants, Register};
 use trial::{Mode, Special, Step, Surroundings};
 
-/// The most that a function pushes on the CPU's stack across a call.
-const MAX_PUSHES: usize = 64;
-/// Room on the CPU's stack for interrupts and the KERNAL.
-const STACK_RESERVE: usize = 56;
+pub use operations::{PUSH, SPILL_STACK};
 
-/// The routines of petri-guest that a program with recursion calls.
-pub fn stack_routines<'a>(mut functions: impl Iterator<Item = &'a Code>) -> impl Iterator<Item = &'static str> {
-    let saves_in_software = functions.any(|code| most_pushes(code) > MAX_PUSHES);
-    std::iter::once(operations::SPILL_STACK).chain(saves_in_software.then_some(operations::PUSH))
-}
-
-fn most_pushes(code: &Code) -> usize {
-    let runs = code.blocks.iter().flat_map(|block| block.insts.split(|inst| inst.op != Op::Push));
-    runs.map(<[Inst]>::len).max().unwrap_or(0)
-}
-
-/// `depth` is how many calls deep the function can go without recursion.
-pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, depth: usize) -> Vec<Item<Mos6502>> {
+/// `stack_margin` is the room on the CPU's stack that the function checks for, if it does.
+pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, stack_margin: Option<usize>) -> Vec<Line<Mos6502>> {
     let (whole, context) = (addresses.whole, addresses.contexts[&symbol]);
     let limbs = code
         .insts()
@@ -51,59 +38,67 @@ pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, depth: usize) ->
     constants.dedup();
     let cells = code.insts().flat_map(|inst| inst.uses().chain(inst.definitions())).filter_map(|reg| reg.cell());
     let callees = code.insts().filter_map(Inst::call).filter_map(|call| call.callee);
-    let pushes = most_pushes(code);
     let around = Surroundings {
         constants: Constants(constants),
         in_zero_page: cells.filter(|&cell| addresses.placement.in_zero_page(context, cell)).collect(),
         foreign_callees: callees
             .filter(|callee| addresses.contexts.get(callee).is_some_and(|&other| other != context))
             .collect(),
-        is_recursive: whole.calls.is_recursive(symbol),
-        saves_in_software: pushes > MAX_PUSHES,
+        checks_stack: stack_margin.is_some(),
+        saves_in_software: super::stack::saves_in_software(code),
     };
     let problem = Problem::new(code, &around, if whole.module.functions[&symbol].compact { 4.0 } else { 0.5 });
     let plan = joins::plan(&problem);
-    let stack_margin = (STACK_RESERVE + 2 * depth + if around.saves_in_software { 0 } else { pushes }).min(200);
     let mut writer = Writer {
         addresses,
         symbol,
         name: whole.label(symbol),
         around: &around,
-        stack_margin,
+        stack_margin: stack_margin.unwrap_or(0),
         labels: code.blocks.len(),
     };
 
-    let empty = |frequency| Chunk { items: Vec::new(), ending: Ending::Closed(Vec::new()), frequency, panics: false };
+    let empty = |frequency| Chunk {
+        lines: Vec::new(),
+        mark: Mark::default(),
+        ending: Ending::Closed(Vec::new()),
+        frequency,
+        panics: false,
+    };
     let mut chunks: Vec<Chunk<Mos6502, Mnemonic>> = code.blocks.iter().map(|block| empty(block.frequency)).collect();
     for solved in plan.trees.values().flat_map(|tree| &tree.blocks) {
         let (id, block) = (solved.block, &code.blocks[solved.block]);
-        let mut items = writer.items(id, &solved.steps);
+        let mut lines = writer.lines(id, &solved.steps);
+        let last = &block.insts[block.insts.len() - 1];
+        let mark = Mark { place: last.place, depth: 0 };
         let mut edge = |edge: usize| {
             let next = block.successors[edge];
             let Some(wanted) = &plan.joins[next] else { return next };
             let (steps, _) =
                 problem.conform(problem.after_branch((id, solved.branch, solved.state), edge), next, wanted);
             chunks.push(Chunk {
-                items: writer.items(id, &steps),
+                lines: writer
+                    .lines(id, &steps.into_iter().map(|step| Step { place: last.place, ..step }).collect::<Vec<_>>()),
+                mark: mark.clone(),
                 ending: Ending::Jump(next),
                 frequency: block.frequency * block.chances[edge],
                 panics: false,
             });
             chunks.len() - 1
         };
-        let ending = match (solved.branch, &block.insts[block.insts.len() - 1].op) {
+        let ending = match (solved.branch, &last.op) {
             (Some(branch), _) => {
                 Ending::Branch { branch, taken: edge(0), otherwise: edge(1), chance: block.chances[0] }
             }
             (_, Op::Jump) => Ending::Jump(edge(0)),
             (_, last) => {
                 if *last == Op::Table {
-                    items.extend(writer.table(id, &block.successors));
+                    lines.extend(writer.table(id, &block.successors).into_iter().map(Line::from));
                 }
                 Ending::Closed(block.successors.clone())
             }
         };
-        chunks[id] = Chunk { items, ending, frequency: block.frequency, panics: block.panics() };
+        chunks[id] = Chunk { lines, ending, mark, frequency: block.frequency, panics: block.panics() };
     }
     codegen::lay_out(writer.name, chunks)
 }
@@ -143,8 +138,8 @@ fn indexed(address: Expr, index: Option<Register>) -> Operand {
 }
 
 impl Writer<'_> {
-    fn items(&mut self, block: usize, steps: &[Step]) -> Vec<Item<Mos6502>> {
-        let mut items = Vec::new();
+    fn lines(&mut self, block: usize, steps: &[Step]) -> Vec<Line<Mos6502>> {
+        let (mut lines, mut depth): (Vec<Line<Mos6502>>, u32) = (Vec::new(), 0);
         let mut landings: Vec<(usize, Name)> = Vec::new();
         for (position, step) in steps.iter().enumerate() {
             let operand = match step.mode {
@@ -156,18 +151,20 @@ impl Writer<'_> {
                 }
                 mode => self.operand(block, mode),
             };
-            match items.last_mut() {
+            let mark = Mark { place: step.place, depth };
+            depth = depth + u32::from(step.mnemonic == Mnemonic::PHA) - u32::from(step.mnemonic == Mnemonic::PLA);
+            match lines.last_mut().map(|line| &mut line.item) {
                 Some(Item::Instruction(Mos6502 { mnemonic: call @ Mnemonic::JSR, .. }))
                     if step.mnemonic == Mnemonic::RTS =>
                 {
                     *call = Mnemonic::JMP
                 }
-                _ => items.push(Item::Instruction(Mos6502 { mnemonic: step.mnemonic, operand })),
+                _ => lines.push(Line { item: Item::Instruction(Mos6502 { mnemonic: step.mnemonic, operand }), mark }),
             }
-            items
-                .extend(landings.extract_if(.., |landing| landing.0 == position).map(|landing| Item::Label(landing.1)));
+            let landed = landings.extract_if(.., |landing| landing.0 == position);
+            lines.extend(landed.map(|landing| Item::Label(landing.1).into()));
         }
-        items
+        lines
     }
 
     fn operand(&self, block: usize, mode: Mode) -> Operand {
@@ -189,7 +186,7 @@ impl Writer<'_> {
             Mode::MainCell(number) => Operand::Direct(self.addresses.cell(0, number.into())),
             Mode::Absolute(address, index) => indexed(self.addresses.absolute(self.symbol, *address), index),
             Mode::Pointer(low) => Operand::IndirectY(cell(low)),
-            Mode::Function(callee) => Operand::Direct(Expr::symbol(self.addresses.whole.label(callee))),
+            Mode::Function(callee) => Operand::Direct(Expr::Symbol(self.addresses.body(callee))),
             Mode::Routine(name) => Operand::Direct(Expr::symbol(name)),
             Mode::Special(Special::IndirectCall) => Operand::Direct(Expr::symbol(trampoline(context))),
             Mode::Special(Special::StackMargin) => Operand::Immediate((self.stack_margin as i64).into()),

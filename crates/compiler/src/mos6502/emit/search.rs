@@ -138,8 +138,9 @@ impl<'a> Problem<'a> {
             std::iter::successors(beam[0].link, |&link| links[link].before).map(|link| &links[link]).collect();
         for &block in trace {
             let mut solved = Solved { block, steps: Vec::new(), branch: None, state };
-            for link in chosen.drain(chosen.len() - self.code.blocks[block].insts.len()..).rev() {
-                solved.steps.extend(&link.steps);
+            let insts = &self.code.blocks[block].insts;
+            for (link, inst) in chosen.drain(chosen.len() - insts.len()..).rev().zip(insts) {
+                solved.steps.extend(link.steps.iter().map(|&step| Step { place: inst.place, ..step }));
                 (solved.branch, solved.state) = (link.branch, link.state);
             }
             tree.blocks.push(solved);

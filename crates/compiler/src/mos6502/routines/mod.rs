@@ -10,6 +10,7 @@ use super::addresses::Addresses;
 use crate::Error;
 use crate::codegen::{Arg, Code, Inst, Location, Op};
 use crate::ir::{Block, Exit, Module, Operand, Symbol};
+use crate::link::Line;
 
 macro_rules! routines {
     ($($name:literal),*) => { &[$((concat!("petri_", $name), include_str!(concat!($name, ".s")))),*] };
@@ -39,7 +40,7 @@ pub fn substitute(module: &mut Module) {
             continue;
         };
         let exit = Exit::Return(function.signature.results.iter().map(|&bits| Operand::Undefined(bits)).collect());
-        function.blocks = vec![Block { params: function.blocks[0].params.clone(), insts: Vec::new(), exit }];
+        function.blocks = vec![Block { params: function.blocks[0].params.clone(), exit, ..Block::default() }];
         function.slots.clear();
         function.assembly = Some(text);
     }
@@ -57,11 +58,11 @@ pub fn claim_cells(text: &str, code: &mut Code) {
     code.blocks[0].frequency = USES;
 }
 
-pub fn emit(addresses: &Addresses, symbol: Symbol, text: &str) -> Result<Vec<Item<Mos6502>>, Error> {
+pub fn emit(addresses: &Addresses, symbol: Symbol, text: &str) -> Result<Vec<Line<Mos6502>>, Error> {
     let (label, context) = (addresses.whole.label(symbol), addresses.contexts[&symbol]);
     let places = cells(text)
         .map(|(cell, name)| Item::Define(format!("{label}@{name}").into(), addresses.cell(context, cell.into())));
     // The label gives the local names their scope. The linker writes it.
     let body = parse(&Source { name: label, text: &format!("{label}: {text}") })?;
-    Ok(places.chain(body.into_iter().skip(1).map(|statement| statement.item)).collect())
+    Ok(places.chain(body.into_iter().skip(1).map(|statement| statement.item)).map(Line::from).collect())
 }

@@ -2,7 +2,7 @@
 
 use super::progression::{Countdown, Shape};
 use crate::Target;
-use crate::ir::{Block, BlockId, Condition, Edge, Exit, Function, Operand, Value};
+use crate::ir::{Address, Block, BlockId, Condition, Edge, Exit, Function, Module, Operand, Value};
 use crate::passes::{Context, Snapshot};
 
 pub fn replace_counters(function: &mut Function, context: &mut Context) {
@@ -13,7 +13,7 @@ pub fn replace_counters(function: &mut Function, context: &mut Context) {
             shape
                 .own_blocks()
                 .filter(|&block| only_counts(&shape, block, &uses))
-                .find_map(|block| test_pointer(function, &shape, block));
+                .find_map(|block| test_pointer(function, context.module, &shape, block));
             continue;
         };
         let (idle, bits) = (only_counts(&shape, countdown.block, &uses), countdown.last_round.bits);
@@ -63,8 +63,8 @@ fn only_counts(shape: &Shape, block: BlockId, uses: &[u32]) -> bool {
 }
 
 /// Turns a test of an index into one of the pointer that runs beside it through a static or a frame.
-fn test_pointer(function: &mut Function, shape: &Shape, block: BlockId) -> Option<()> {
-    /// Every static and frame is at least this far from the end of the address space.
+fn test_pointer(function: &mut Function, module: &Module, shape: &Shape, block: BlockId) -> Option<()> {
+    /// Every ordinary static and frame is at least this far from the end of the address space.
     const HEADROOM: u128 = 0x3000;
     let Exit::Branch { condition, args, edges } = function.blocks[block].exit.clone() else { return None };
     let (index, limit) = (args[0], args[1]);
@@ -75,6 +75,7 @@ fn test_pointer(function: &mut Function, shape: &Shape, block: BlockId) -> Optio
     {
         return None;
     }
+    let is_ordinary = |address: &Address| address.offset == 0 && module.is_ordinary(address.base);
     let counted = shape.progression(function, index)?;
     let nexts = shape.snapshot.function.blocks[shape.latch].exit.edges()[0].args.iter();
     let params = shape.snapshot.function.blocks[shape.header].params.iter().zip(nexts);
@@ -86,7 +87,7 @@ fn test_pointer(function: &mut Function, shape: &Shape, block: BlockId) -> Optio
             Some((
                 pointer,
                 stepped.step,
-                base.as_constant().filter(|base| matches!(base, Operand::Address(address) if address.offset == 0))?,
+                base.as_constant().filter(|base| matches!(base, Operand::Address(address) if is_ordinary(address)))?,
             ))
         })?;
     let mut b = function.build(shape.preheader);
@@ -121,7 +122,7 @@ fn count_in_bytes(function: &mut Function, shape: &Shape, countdown: &Countdown,
     let edges = function.blocks[countdown.block].exit.edges().to_vec();
     let (leave, stay) = (edges[countdown.exit].clone(), edges[1 - countdown.exit].clone());
     let left = function.values.fresh(8);
-    let join = function.add_block(Block { params: vec![left], insts: Vec::new(), exit: Exit::Jump(stay) });
+    let join = function.add_block(Block { params: vec![left], exit: Exit::Jump(stay), ..Block::default() });
     let turn = function.add_block(Block::default());
     let next = function.build(turn).add_int(pages.into(), -1);
     let edges = [Edge { to: join, args: vec![next] }, leave];

@@ -188,7 +188,7 @@ impl Reducer<'_> {
             let params: Vec<Value> = pages.iter().map(|_| function.values.fresh(16)).collect();
             let exit = std::mem::take(&mut function.blocks[latch].exit);
             let (join, turn) = (
-                function.add_block(Block { params: params.clone(), insts: Vec::new(), exit }),
+                function.add_block(Block { params: params.clone(), exit, ..Block::default() }),
                 function.add_block(Block::default()),
             );
             let turned = pages.iter().map(|&page| function.build(turn).add_int(page.into(), 256)).collect();

@@ -80,7 +80,7 @@ fn merge_chains(function: &mut Function) {
             let block = &mut function.blocks[id];
             block.insts.extend(next.params.into_iter().zip(args).map(|(param, arg)| Inst::copy(param, arg)));
             block.insts.extend(next.insts);
-            block.exit = next.exit;
+            (block.exit, block.place) = (next.exit, next.place.or(block.place));
         }
     }
 }

@@ -73,7 +73,8 @@ fn fold_all(function: &mut Function) -> bool {
             }
             if inst.op.is_pure() {
                 let mut built = Vec::new();
-                if let Some(results) = fold::fold(&mut Builder::new(&mut function.values, &mut built), &known, &inst) {
+                let mut b = Builder::new(&mut function.values, &mut built).at(inst.place);
+                if let Some(results) = fold::fold(&mut b, &known, &inst) {
                     pending.extend(inst.results.iter().zip(results).map(|(&result, with)| Inst::copy(result, with)));
                     pending.extend(built.into_iter().rev());
                     changed = true;

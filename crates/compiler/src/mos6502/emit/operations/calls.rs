@@ -10,7 +10,7 @@ use crate::mos6502::emit::state::Register::{A, X, Y};
 use crate::mos6502::emit::state::{Holding, REGISTERS, State};
 use crate::mos6502::emit::trial::{Mode, Special};
 
-/// petri-guest's routines for deep recursion.
+/// The runtime's routines for deep recursion.
 pub const SPILL_STACK: &str = "petri_spill_stack";
 pub const PUSH: &str = "petri_push";
 const POP: &str = "petri_pop";
@@ -25,7 +25,7 @@ impl<'a> Operation<'_, 'a> {
 
     pub(super) fn enter(&mut self) -> Option<()> {
         self.receive();
-        if self.around.is_recursive {
+        if self.around.checks_stack {
             self.needed = self.live_after;
             self.release(X)?;
             self.implied(TSX);

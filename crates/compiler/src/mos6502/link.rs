@@ -1,0 +1,208 @@
+//! The C64's memory, and a program for it: a BASIC line with `SYS`, code and data, and then what is not in the file.
+
+use std::cmp::Reverse;
+
+use petri_assembler::nmos6502::{Mnemonic, Operand};
+use petri_assembler::{Expr, Item, Mos6502};
+
+use super::addresses::{Addresses, OVERFLOW_CELLS, frame_area, trampoline};
+use super::frames::{self, Frames, STACK, STACK_LIMIT};
+use super::zero_page::{self, Placement, STACK_POINTER};
+use super::{Functions, POINTER_CELLS, contexts, emit, guards, pointers, routines, stack};
+use crate::codegen::BitSet;
+use crate::ir::{Module, Symbol};
+use crate::link::{self, AT, Class::*, Home, Layout, Memory, Region, ZERO_PAGE};
+use crate::program::Whole;
+use crate::{Error, Options, Program, Target};
+
+type Section = link::Section<Mos6502>;
+
+const ORIGIN: u32 = 0x0801;
+/// `10 SYS2061`
+const BASIC_LINE: &[u8] = b"\x0b\x08\x0a\x00\x9e2061\0\0\0";
+/// The least that the software stack gets. `core::fmt` alone takes a few dozen bytes.
+const LEAST_STACK: u32 = 256;
+
+/// With BASIC banked out, RAM reaches up to the chips. The port, the software stack's pointer and the CPU's stack are
+/// in no region.
+fn memory() -> Memory {
+    let region = |name, addresses| Region { name, addresses, classes: &[] };
+    let regions = vec![
+        Region { name: "RAM", addresses: ORIGIN..0xd000, classes: &[Code, Constant, Data, Zeroed, Scratch] },
+        region("zero page", zero_page::FIRST..0x100),
+        region("the system's RAM and screen", 0x200..ORIGIN),
+        region("RAM under the chips and the KERNAL", 0xd000..0x1_0000),
+    ];
+    Memory { regions, in_order: false }
+}
+
+/// Whether start-up code needs the table of sections.
+pub fn places_sections(module: &Module) -> bool {
+    module.sections.values().any(|section| section.starts_with(AT) || section == ZERO_PAGE)
+}
+
+pub fn link(mut whole: Whole, options: &Options) -> Result<Program, Error> {
+    let contexts = contexts::separate(&mut whole)?;
+    let guarded = guards::choose(&whole, &contexts)?;
+    let has_stacked_frames = frames::stack_unsure(&mut whole, &contexts, &guarded);
+    let mut functions = super::allocate_all(&whole, options.verify).map_err(Error::Internal)?;
+    let margins = stack::margins(&whole, &functions, &guarded);
+    let routines = [
+        (emit::SPILL_STACK, !margins.is_empty()),
+        (guards::GROW_STACK, !guarded.is_empty()),
+        (emit::PUSH, functions.values().any(|function| stack::saves_in_software(&function.code))),
+    ];
+    whole.extra_roots.extend(routines.iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name));
+    let has_stack = has_stacked_frames || routines.iter().any(|(_, is_used)| *is_used);
+    whole.explore(|_, _| Ok(()))?;
+
+    let whole = &whole;
+    let frames = Frames::lay_out(whole, &contexts);
+    if options.verify {
+        frames.check(whole, &contexts).map_err(Error::Internal)?;
+    }
+    let mut statics =
+        whole.statics().map(|(symbol, data)| Section::of_static(whole, symbol, data)).collect::<Result<Vec<_>, _>>()?;
+    let placement = Placement::new(whole, &functions, &contexts, &fill_zero_page(whole, &mut statics)?)?;
+    let addresses = Addresses { whole, contexts: &contexts, placement, frames, guarded };
+    for (symbol, function) in &mut functions {
+        pointers::bring_near(&mut function.code, |cell| addresses.placement.in_zero_page(contexts[symbol], cell));
+    }
+    let mut sections = code(&addresses, &functions, |symbol| margins.get(&symbol).copied())?;
+    sections.extend(statics);
+    sections.extend(room(&addresses));
+    let memory = memory();
+    if places_sections(&whole.module) {
+        sections.push(section_table(&memory, &sections));
+    }
+    // Small statics fill the gaps that aligned ones leave. What is cleared lies together, so that one loop does it.
+    sections.sort_by_key(|section| match section.class {
+        Code => (0, Reverse(0), Reverse(0)),
+        Constant | Data => (1, Reverse(u32::MAX - section.align), Reverse(0)),
+        _ if section.align > 2 => (2, Reverse(section.align), Reverse(section.room)),
+        class => (if class == Zeroed { 3 } else { 4 }, Reverse(section.align), Reverse(section.room)),
+    });
+
+    let has_heap =
+        sections.iter().flat_map(|it| &it.statements).any(|it| it.item == Item::Label("petri_heap_start".into()));
+    let least_stack = if has_stack { LEAST_STACK } else { 0 };
+    let linked = link::link(whole, &memory, &sections, |layout| bounds(&sections, layout, has_heap, least_stack));
+    let linked = linked.and_then(|linked| linked.leaving(least_stack)).map_err(|error| with_frames(error, whole))?;
+    let bytes = linked.bytes();
+    linked.program(
+        [&(ORIGIN as u16).to_le_bytes(), bytes.as_slice()].concat(),
+        &bytes,
+        ORIGIN + BASIC_LINE.len() as u32,
+    )
+}
+
+fn code(
+    addresses: &Addresses,
+    functions: &Functions,
+    margin: impl Fn(Symbol) -> Option<usize>,
+) -> Result<Vec<Section>, Error> {
+    let (whole, contexts) = (addresses.whole, addresses.contexts);
+    let mut sections = Section::assembly(whole)?;
+    sections[0].home = Home::At(ORIGIN);
+    sections[0].statements.insert(0, Item::Bytes(BASIC_LINE.into()).into());
+    sections[0].define(STACK, i64::from(STACK_POINTER));
+    sections[0].define("__zero_page_end", i64::from(addresses.placement.zero_page_end));
+    for (symbol, function) in whole.functions() {
+        let mut lines = Vec::new();
+        if addresses.guarded.contains(&symbol) {
+            lines = guards::emit(addresses, symbol, &functions[&symbol].clobbers);
+        }
+        lines.extend(match function.assembly {
+            Some(text) => routines::emit(addresses, symbol, text)?,
+            None => emit::emit(addresses, symbol, &functions[&symbol].code, margin(symbol)),
+        });
+        sections.push(Section::function(whole, symbol, lines)?);
+    }
+    let calls_indirectly = |context: usize| {
+        let own = functions.iter().filter(|(symbol, _)| contexts[symbol] == context);
+        own.flat_map(|(_, function)| function.code.insts())
+            .any(|inst| inst.call().is_some_and(|call| call.callee.is_none()))
+    };
+    for &context in addresses.frames.areas.keys().filter(|&&context| calls_indirectly(context)) {
+        let mut jump = Section::new(trampoline(context), &trampoline(context), Code, 1);
+        let operand = Operand::Indirect(addresses.cell(context, POINTER_CELLS[0].into()));
+        jump.push(Item::Instruction(Mos6502 { mnemonic: Mnemonic::JMP, operand }));
+        sections.push(jump);
+    }
+    Ok(sections)
+}
+
+/// Gives the statics of `.zeropage` their addresses, before the cells get the rest. Returns all that statics take there.
+fn fill_zero_page(whole: &Whole, statics: &mut [Section]) -> Result<BitSet, Error> {
+    let size = |section: &Section| section.symbol.map_or(0, |symbol| whole.module.statics[&symbol].size);
+    let span = |start: u32, size: u32| start as usize..(start + size).min(0x100) as usize;
+    let fixed =
+        statics.iter().filter_map(|it| if let Home::At(start) = it.home { Some(span(start, size(it))) } else { None });
+    let mut taken: BitSet = fixed.flatten().collect();
+    let wants = |section: &&mut Section| {
+        section.symbol.and_then(|it| whole.module.sections.get(&it)).is_some_and(|it| it == ZERO_PAGE)
+    };
+    for section in statics.iter_mut().filter(wants) {
+        let size = size(section);
+        let fits =
+            |&start: &u32| start.is_multiple_of(section.align) && !span(start, size).any(|at| taken.contains(at));
+        let start = (zero_page::FIRST..=zero_page::END.saturating_sub(size)).find(fits).ok_or_else(|| {
+            let (name, room) = (&section.name, zero_page::END - zero_page::FIRST);
+            Error::Placement(format!(
+                "`{name}` has {size} bytes, and does not fit in what is left of the zero page's {room}"
+            ))
+        })?;
+        taken.extend(span(start, size));
+        section.home = Home::At(start);
+    }
+    Ok(taken)
+}
+
+/// The memory that the code needs beside its statics.
+fn room(addresses: &Addresses) -> Vec<Section> {
+    let room = |name: &str, label: &str, room, align| Section { room, ..Section::new(name, label, Scratch, align) };
+    let areas = addresses.frames.areas.iter();
+    let mut sections: Vec<_> = areas
+        .map(|(&context, area)| room("the frames of functions", &frame_area(context), area.size, area.align))
+        .collect();
+    sections.push(room("variables outside the zero page", OVERFLOW_CELLS, addresses.placement.overflow_size, 1));
+    sections.push(room("BASIC's zero page", "__saved_zero_page", addresses.placement.zero_page_end, 1));
+    sections
+}
+
+/// What `runtime/c64/sections.s` works through. Images come first, since what is cleared may lie where they were.
+fn section_table(memory: &Memory, sections: &[Section]) -> Section {
+    let mut table = Section::new("the table of placed sections", "__sections", Constant, 1);
+    let mut apart: Vec<_> = sections.iter().filter(|it| memory.is_apart(it) && it.class <= Zeroed).collect();
+    apart.sort_by_key(|section| section.class);
+    for section in apart {
+        let words = ["@filled", "", "@image"].map(|suffix| Expr::symbol(format!("{}{suffix}", section.label)));
+        words.into_iter().for_each(|word| table.push(Item::Number(2, word)));
+    }
+    table.push(Item::Number(2, 0xffff.into()));
+    table
+}
+
+/// The heap, if there is one, leaves the stack a quarter of what is free.
+fn bounds(sections: &[Section], layout: &Layout, has_heap: bool, least_stack: u32) -> Vec<(&'static str, u32)> {
+    let zeroed = sections.iter().zip(&layout.spots).filter(|(it, _)| it.class == Zeroed && it.home == Home::Anywhere);
+    let cleared_end = zeroed.map(|(_, spot)| spot.address + spot.size).fold(layout.loaded_end, u32::max);
+    let (start, top) = (layout.free.start, layout.free.end & !1);
+    let stack = if least_stack > 0 { (top.saturating_sub(start) / 4).max(least_stack) } else { 0 };
+    let heap_end = if has_heap { top.saturating_sub(stack).max(start) } else { start };
+    let names = ["__bss_start", "__bss_end", "__heap_start", "__heap_end", STACK_LIMIT, "__stack_top"];
+    names.into_iter().zip([layout.loaded_end, cleared_end, start, heap_end, heap_end, top]).collect()
+}
+
+/// Frames overlap, so a program that is too large is told of each.
+fn with_frames(mut error: Error, whole: &Whole) -> Error {
+    if let Error::TooLarge { machine: Target::C64, items, .. } = &mut error {
+        items.extend(whole.functions().map(|(symbol, function)| crate::Item {
+            name: format!("the frame of {}", whole.display_name(symbol)),
+            address: 0,
+            size: function.slots.iter().map(|slot| slot.size).fold(0, u32::saturating_add),
+            is_code: false,
+        }));
+    }
+    error
+}

@@ -1,0 +1,53 @@
+//! What the released version made still works. The files in `tests/released` are never made again.
+
+use std::fs;
+use std::path::Path;
+
+use crate::Project;
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path() {
+            path if path.is_dir() => copy(&path, &to.join(entry.file_name())),
+            path => _ = fs::copy(path, to.join(entry.file_name())).unwrap(),
+        }
+    }
+}
+
+fn released() -> Project {
+    let project = Project::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/released"), &project.path(""));
+    project
+}
+
+#[test]
+fn saved_programs_give_their_golden_frames_and_a_recording_replays() {
+    let project = released();
+    project.petri("test games").gives(0, &["3 passed"]);
+    project.petri("run games/killer.prg --headless --script recording/clicks.txt --screenshot now.png").gives(0, &[]);
+    project.petri("compare recording/clicked.png now.png").gives(0, &[]);
+}
+
+#[test]
+fn todays_killer_shows_the_released_table_of_scores() {
+    let project = released();
+    let scenario = project.text("games/scores.petri").replace("killer.prg", "st-killer --seed 1");
+    // The table alone, since the game's buttons may change.
+    project.write("games/scores.petri", scenario.replace("killer-scores.png", "killer-scores.png mask 416 320 224 80"));
+    project.petri("test games/scores.petri").gives(0, &["1 passed"]);
+}
+
+#[test]
+fn projects_pass_their_scenarios_as_they_are_and_after_an_update() {
+    let project = released();
+    for folder in ["st-project", "c64-project"] {
+        project.petri(&format!("test {folder}")).gives(0, &["1 passed"]);
+        project.write(&format!("{folder}/petri-guest/notes.txt"), "mine");
+        project.petri(&format!("new --update {folder}")).gives(0, &["petri-guest-before-update.1"]);
+        assert!(!project.path(&format!("{folder}/petri-guest/src/start/mod.rs")).exists());
+        assert_eq!(project.text(&format!("{folder}/target/petri-guest-before-update.1/notes.txt")), "mine");
+        project.petri(&format!("test {folder}")).gives(0, &["1 passed"]);
+    }
+    project.petri("new --update games").gives(2, &["`petri new` did not make this folder"]);
+}
