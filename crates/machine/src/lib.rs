@@ -52,6 +52,19 @@ pub trait Machine: Inspect + Send {
         Cow::Owned(Picture::of_frame(self.frame(), self.palette()))
     }
 
+    /// After a [`Stop`], lets the beam draw a whole frame of the screen as the guest has left it. The counts move on.
+    fn show_screen(&mut self) {
+        /// Far more than two frames have.
+        const MOST_STEPS: u32 = 1 << 20;
+        let end = self.stats().frames + 2;
+        for _ in 0..MOST_STEPS {
+            if self.stats().frames >= end {
+                break;
+            }
+            _ = self.step();
+        }
+    }
+
     /// Why the picture is not what the program means to show, if that is known. Such a picture is never blessed.
     fn garbled(&self) -> Option<&'static str> {
         None
@@ -71,6 +84,11 @@ pub trait Machine: Inspect + Send {
     /// About how many bytes a snapshot takes.
     fn snapshot_bytes(&self) -> usize {
         0
+    }
+
+    /// Something odd that the guest has done since the last call, and that it runs on after.
+    fn take_warning(&mut self) -> Option<String> {
+        None
     }
 
     /// The name of a file that the guest has looked for in vain since the last call.

@@ -16,6 +16,8 @@ mod cartridge;
 mod disk;
 mod error;
 mod file;
+mod floppy;
+pub mod gemdos;
 mod tape;
 mod tune;
 
@@ -23,6 +25,7 @@ pub use cartridge::{Cartridge, CartridgeKind, Chip, ChipKind};
 pub use disk::{BLOCK_SIZE, Block, Disk, DiskFormat, Entry, Fault, HALF_TRACKS, Label, Track, speed_zone};
 pub use error::Error;
 pub use file::{File, FileKind, FileName};
+pub use floppy::{Floppy, FloppyEntry, FloppyError, FloppyFormat, Geometry, SECTOR_BYTES};
 pub use tape::Tape;
 pub use tune::{Tune, TuneChip, TuneClock};
 

@@ -22,6 +22,7 @@ const SERIAL_CLOCK_CYCLES: Cycle = 16;
 /// A start bit, eight data bits and a stop bit.
 pub const BITS_PER_BYTE: Cycle = 10;
 
+#[derive(Clone)]
 pub struct Acia {
     control: u8,
     /// When the divider last started. Bits begin at whole periods from then.

@@ -1,54 +1,56 @@
 //! Words for the ways in which a guest can fail.
 
-use crate::cpu::{Fault, vector};
+use std::ops::RangeInclusive;
+
+use crate::cpu::{ADDRESS_MASK, Fault, vector};
 
 const GEMDOS_TRAP: u32 = 1;
 const GEM_TRAP: u32 = 2;
 const BIOS_TRAP: u32 = 13;
 const XBIOS_TRAP: u32 = 14;
+/// The firmware gives its vector's number for a trap's.
+const LINE_A: u32 = vector::LINE_A as u32;
 const AES: u16 = 200;
 const VDI: u16 = 115;
+/// The video and sound calls of the STE, the TT and the Falcon.
+const LATER_CALLS: RangeInclusive<u16> = 80..=141;
 
-const LACKED: &str = "which Petri's firmware does not have; it runs plain TOS programs";
+const LACKED: &str = "which Petri's firmware does not have; give a TOS or EmuTOS image with --tos FILE";
+
+/// The registers that only later machines have.
+const LATER_CHIPS: [(RangeInclusive<u32>, &str); 4] = [
+    (0xFF_8900..=0xFF_893F, "an STE's DMA sound"),
+    (0xFF_8A00..=0xFF_8A3F, "a blitter"),
+    (0xFF_9200..=0xFF_9223, "an STE's joystick ports"),
+    (0xFF_8280..=0xFF_82C3, "a Falcon's video"),
+];
 
 /// The calls of TOS that the firmware lacks.
 const CALL_NAMES: &[(u32, u16, &str)] = &[
-    (GEMDOS_TRAP, 0x03, "Cauxin"),
-    (GEMDOS_TRAP, 0x14, "Maddalt"),
-    (GEMDOS_TRAP, 0x4B, "Pexec"),
-    (GEMDOS_TRAP, 0x5C, "Flock"),
     (BIOS_TRAP, 0, "Getmpb"),
-    (BIOS_TRAP, 4, "Rwabs"),
-    (BIOS_TRAP, 7, "Getbpb"),
     (XBIOS_TRAP, 1, "Ssbrk"),
-    (XBIOS_TRAP, 8, "Floprd"),
-    (XBIOS_TRAP, 9, "Flopwr"),
-    (XBIOS_TRAP, 10, "Flopfmt"),
-    (XBIOS_TRAP, 15, "Rsconf"),
-    (XBIOS_TRAP, 18, "Protobt"),
-    (XBIOS_TRAP, 19, "Flopver"),
     (XBIOS_TRAP, 20, "Scrdmp"),
-    (XBIOS_TRAP, 33, "Setprt"),
     (XBIOS_TRAP, 36, "Prtblk"),
     (XBIOS_TRAP, 39, "Puntaes"),
-    (XBIOS_TRAP, 41, "Floprate"),
-    (XBIOS_TRAP, 42, "DMAread"),
-    (XBIOS_TRAP, 43, "DMAwrite"),
-    (XBIOS_TRAP, 44, "Bconmap"),
-    (XBIOS_TRAP, 46, "NVMaccess"),
 ];
 
 /// An exception that the guest has no handler for, raised by an instruction with this opcode.
 pub fn describe_exception(number: u8, opcode: u16, fault: Option<Fault>) -> String {
     match (number, fault) {
-        (vector::BUS_ERROR | vector::ADDRESS_ERROR, Some(fault)) => fault.to_string(),
-        (vector::ILLEGAL_INSTRUCTION | vector::LINE_F, _) => format!("illegal instruction ${opcode:04X}"),
+        (vector::BUS_ERROR | vector::ADDRESS_ERROR, Some(fault)) => {
+            match LATER_CHIPS.iter().find(|(registers, _)| registers.contains(&(fault.address & ADDRESS_MASK))) {
+                Some((_, chip)) => format!("the program needs {chip}, which this ST does not have ({fault})"),
+                None => fault.to_string(),
+            }
+        }
+        (vector::ILLEGAL_INSTRUCTION | vector::LINE_A | vector::LINE_F, _) => {
+            format!("illegal instruction ${opcode:04X}")
+        }
         (vector::DIVISION_BY_ZERO, _) => "division by zero".into(),
         (vector::CHK, _) => "CHK found a value out of bounds".into(),
         (vector::TRAPV, _) => "TRAPV found an overflow".into(),
         (vector::PRIVILEGE_VIOLATION, _) => format!("privilege violation: instruction ${opcode:04X} in user mode"),
         (vector::TRACE, _) => "trace exception with no handler".into(),
-        (vector::LINE_A, _) => format!("the program needs Line-A graphics (call ${opcode:04X}), {LACKED}"),
         (vector::TRAP_0..=vector::TRAP_15, _) => format!("TRAP #{} with no handler", number - vector::TRAP_0),
         _ => format!("interrupt through vector {number} with no handler"),
     }
@@ -59,16 +61,31 @@ pub fn is_synchronous(number: u8) -> bool {
     matches!(number, ..vector::SPURIOUS | vector::TRAP_0..=vector::TRAP_15)
 }
 
-pub fn describe_call(trap: u32, function: u16) -> String {
-    let system = match (trap, function) {
-        (GEM_TRAP, AES) => return format!("the program needs GEM (an AES call), {LACKED}"),
-        (GEM_TRAP, VDI) => return format!("the program needs GEM (a VDI call), {LACKED}"),
-        (GEM_TRAP, _) => return format!("the program needs GEM (call {function}), {LACKED}"),
-        (GEMDOS_TRAP, _) => "GEMDOS",
-        (BIOS_TRAP, _) => "BIOS",
+fn system(trap: u32) -> &'static str {
+    match trap {
+        GEMDOS_TRAP => "GEMDOS",
+        BIOS_TRAP => "BIOS",
         _ => "XBIOS",
-    };
+    }
+}
+
+/// A call that the firmware lacks.
+pub fn describe_call(trap: u32, function: u16) -> String {
     let name = CALL_NAMES.iter().find(|&&(in_trap, number, _)| (in_trap, number) == (trap, function));
     let name = name.map(|(_, _, name)| format!("{name}, ")).unwrap_or_default();
-    format!("the program needs {system} call {function} ({name}${function:02X}), {LACKED}")
+    let needed = match (trap, function) {
+        (GEM_TRAP, AES) => "GEM (an AES call)".to_owned(),
+        (GEM_TRAP, VDI) => "GEM (a VDI call)".to_owned(),
+        (GEM_TRAP, _) => format!("GEM (call {function})"),
+        (LINE_A, _) => format!("Line-A call ${function:04X}"),
+        _ => format!("{} call {function} ({name}${function:02X})", system(trap)),
+    };
+    format!("the program needs {needed}, {LACKED}")
+}
+
+/// A call that an ST's TOS lacks too, and returns from.
+pub fn describe_unknown_call(trap: u32, function: u16) -> String {
+    let owner =
+        if trap == XBIOS_TRAP && LATER_CALLS.contains(&function) { "only an STE or a later machine" } else { "no ST" };
+    format!("the program made {} call {function} (${function:02X}), which {owner} has", system(trap))
 }

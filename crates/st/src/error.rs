@@ -14,7 +14,7 @@ pub enum LoadError {
     NoCode,
     #[error("the relocation at byte {place} points to offset {offset}, which is odd or outside the program")]
     BadRelocation { place: usize, offset: usize },
-    #[error("the program needs {needed} bytes of memory, and the ST has {free} free")]
+    #[error("the program needs {needed} bytes of memory, and the ST has {free} free; --memory sets its size")]
     TooLarge { needed: u64, free: u32 },
     #[error("the segment at ${address:06X} is outside the memory for programs, ${start:06X} to ${end:06X}")]
     Misplaced { address: u32, start: u32, end: u32 },
@@ -28,4 +28,16 @@ pub enum LoadError {
     RomHeader,
     #[error("the firmware did not start")]
     Firmware,
+    #[error("the disk has no program `{name}`; the programs there are: {programs}")]
+    NoSuchFile { name: String, programs: String },
+    #[error(
+        "nothing to run: there is no boot sector, AUTO folder or program in the root; --file names one in a folder"
+    )]
+    NothingToRun,
+    #[error("a TOS loads programs where it likes, so it cannot start an ELF file; give the GEMDOS program")]
+    ExecutableUnderTos,
+    #[error("this TOS is older than 1.04, and cannot start a program by itself")]
+    OldTos,
+    #[error("the TOS has not started the program within {0} frames")]
+    NotStarted(u64),
 }

@@ -1,6 +1,6 @@
-//! A cycle-exact Atari ST with 1 MB of RAM and a monochrome monitor.
+//! A cycle-exact Atari ST, with either monitor, sound and a floppy drive.
 //!
-//! [`St`] runs a program on Petri's own firmware, or boots a TOS image. Use it through [`petri_machine::Machine`].
+//! [`St`] runs a program on Petri's own firmware or under a TOS image. Use it through [`petri_machine::Machine`].
 
 mod acia;
 mod bus;
@@ -10,8 +10,8 @@ mod clock;
 pub mod cpu;
 mod crash;
 mod disassembler;
-mod dma;
 mod error;
+mod floppy;
 mod host;
 mod ikbd;
 mod loader;
@@ -19,10 +19,11 @@ mod machine;
 mod mfp;
 mod mmu;
 mod rom;
-mod shifter;
+mod startup;
+mod video;
 mod ym2149;
 
-use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 pub use disassembler::disassemble;
@@ -30,22 +31,53 @@ pub use error::LoadError;
 pub use ikbd::has_key;
 pub use loader::{is_program, text_of};
 pub use machine::St;
+pub use mmu::Memory;
+use petri_machine::storage::Link;
+pub use petri_media::Floppy;
+pub use video::{COLOURS, Monitor};
 
 /// What a program finds around it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The folder that is drive C. It must exist. Without one, file calls fail.
-    pub drive: Option<PathBuf>,
+    /// The folder that is drive C. It must exist. Without this or [`Options::storage`], calls for that drive fail.
+    #[cfg(feature = "folder")]
+    pub drive: Option<std::path::PathBuf>,
+    /// Any storage as drive C. Each machine that is made with it starts a log of its own.
+    pub storage: Option<Link>,
     /// The parameters of a `.ttp` program.
     pub command_line: String,
     /// The time at the start. Without one it is noon on 1 January 1989, so that runs repeat.
     pub clock: Option<SystemTime>,
+    /// Without one it is monochrome, unless the program is marked for colour.
+    pub monitor: Option<Monitor>,
+    /// The size of the RAM.
+    pub memory: Memory,
+    /// The disk in drive A.
+    pub disk: Option<Floppy>,
+    /// A TOS image, in place of Petri's firmware.
+    pub tos: Option<Arc<[u8]>>,
+    /// The name of the program's file, under which a TOS starts it.
+    pub name: String,
 }
 
 impl Options {
     /// The defaults, with a folder as drive C.
-    pub fn with_drive(folder: impl Into<PathBuf>) -> Self {
+    #[cfg(feature = "folder")]
+    pub fn with_drive(folder: impl Into<std::path::PathBuf>) -> Self {
         Self { drive: Some(folder.into()), ..Self::default() }
+    }
+
+    /// Refuses a [`Options::tos`] that is none, so that the error can name its file and not the program's.
+    pub fn check_tos(&self) -> Result<(), LoadError> {
+        self.tos.as_deref().map(rom::Rom::tos).transpose().map(drop)
+    }
+
+    fn link(&self) -> Option<Link> {
+        #[cfg(feature = "folder")]
+        if let Some(root) = &self.drive {
+            return petri_machine::storage::Folder::open(root).ok().map(Link::new);
+        }
+        self.storage.as_ref().map(Link::afresh)
     }
 }

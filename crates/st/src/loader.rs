@@ -1,26 +1,27 @@
 //! Puts a program into memory as GEMDOS does.
 
 use petri_machine::{Executable, Segment};
+use petri_media::gemdos::{HEADER_BYTES, Header, MAGIC};
 
+use crate::Memory;
 use crate::error::LoadError;
 
-/// A program owns the memory from its basepage to the screen.
+/// The first program owns the memory from its basepage to the screen.
 pub const BASEPAGE: u32 = 0x1_0000;
-const TEXT: u32 = BASEPAGE + 0x100;
-const MEMORY_TOP: u32 = 0xF_8000;
-/// The least that is left for the first stack.
+pub const BASEPAGE_BYTES: u32 = 0x100;
+pub const TEXT: u32 = BASEPAGE + BASEPAGE_BYTES;
+const SCREEN_BYTES: u32 = 0x8000;
+/// The least that is left for the first stack: room for its arguments and a call or two, as under TOS.
 const STACK_BYTES: u32 = 256;
-/// The basepage ends with the command line's length and its text. The environment, which is empty, is inside it too.
-const COMMAND_LINE: u32 = BASEPAGE + 0x80;
-const ENVIRONMENT: u32 = BASEPAGE + 0x78;
+/// The basepage of the first program's parent, which C libraries look at. User mode can read it.
+const PARENT: u32 = 0x800;
+/// A basepage has the places and lengths of the three segments from here.
+const SEGMENTS: u32 = 8;
+/// It ends with the command line's length and its text. The environment, which is empty, is inside it too.
+pub const COMMAND_LINE: u32 = 0x80;
+const ENVIRONMENT: u32 = 0x78;
 const COMMAND_LINE_LIMIT: usize = 124;
 
-const MAGIC: [u8; 2] = [0x60, 0x1A];
-const HEADER_BYTES: usize = 28;
-/// Where the header has the lengths of the text, the data, the BSS and the symbol table.
-const LENGTHS: [usize; 4] = [2, 6, 10, 14];
-/// Its last word is 0 if a relocation table follows.
-const ABSOLUTE_FLAG: usize = 26;
 /// In the relocation table, this moves on without changing anything.
 const LONG_STEP: u8 = 1;
 const LONG_STEP_BYTES: usize = 254;
@@ -32,39 +33,43 @@ pub fn is_program(file: &[u8]) -> bool {
 
 /// The code of a GEMDOS program, as it is when loaded.
 pub fn text_of(file: &[u8]) -> Result<Segment, LoadError> {
-    Ok(parse(file)?.segments.swap_remove(0))
+    Ok(parse(file, TEXT, memory_top(Memory::Mb4.bytes()))?.segments.swap_remove(0))
 }
 
-/// Relocates a GEMDOS program. Its segments are the text, then the data with the BSS.
-pub fn parse(file: &[u8]) -> Result<Executable, LoadError> {
+/// Where the first program's memory ends, in a RAM of some size.
+pub fn memory_top(ram_bytes: u32) -> u32 {
+    ram_bytes - SCREEN_BYTES
+}
+
+/// Relocates a GEMDOS program for the memory from `start` to `top`. Its segments are the text, then the data with the BSS.
+pub fn parse(file: &[u8], start: u32, top: u32) -> Result<Executable, LoadError> {
     if !is_program(file) {
         return Err(LoadError::NotAProgram);
     }
-    let up_to = |part, end: u64| {
-        let bytes = usize::try_from(end).ok().and_then(|end| file.get(..end));
-        bytes.ok_or(LoadError::Truncated { part, end, length: file.len() })
-    };
-    let header = up_to("header", HEADER_BYTES as u64)?;
-    let [text, data, bss, symbols] = LENGTHS.map(|at| u64::from(long(header, at)));
-    up_to("text segment", HEADER_BYTES as u64 + text)?;
-    let mut bytes = up_to("data segment", HEADER_BYTES as u64 + text + data)?[HEADER_BYTES..].to_vec();
-    let free = MEMORY_TOP - STACK_BYTES - TEXT;
-    if text + data + bss > free.into() {
-        return Err(LoadError::TooLarge { needed: text + data + bss, free });
+    let truncated = |part, end| LoadError::Truncated { part, end, length: file.len() };
+    let up_to = |part, end: u64| usize::try_from(end).ok().and_then(|end| file.get(..end)).ok_or(truncated(part, end));
+    let header = Header::parse(file).ok_or(truncated("header", HEADER_BYTES as u64))?;
+    let [text_end, data_end, symbols_end] = header.ends();
+    up_to("text segment", text_end)?;
+    let mut bytes = up_to("data segment", data_end)?[HEADER_BYTES..].to_vec();
+    let (needed, free) = (bytes.len() as u64 + u64::from(header.bss), top.saturating_sub(start + STACK_BYTES));
+    if needed > free.into() {
+        return Err(LoadError::TooLarge { needed, free });
     }
-    if text == 0 {
+    if header.text == 0 {
         return Err(LoadError::NoCode);
     }
-    let table = up_to("symbol table", HEADER_BYTES as u64 + text + data + symbols)?.len();
-    if header[ABSOLUTE_FLAG..] == [0, 0] {
+    let table = up_to("symbol table", symbols_end)?.len();
+    if header.relocates {
         up_to("relocation table", table as u64 + 4)?;
-        relocate(&mut bytes, file, table)?;
+        relocate(&mut bytes, start, file, table)?;
     }
-    let data = Segment { address: TEXT + text as u32, bytes: bytes.split_off(text as usize), zeroed: bss as u32 };
-    Ok(Executable { entry: TEXT, segments: vec![Segment { address: TEXT, bytes, zeroed: 0 }, data] })
+    let data =
+        Segment { address: start + header.text, bytes: bytes.split_off(header.text as usize), zeroed: header.bss };
+    Ok(Executable { entry: start, segments: vec![Segment { address: start, bytes, zeroed: 0 }, data] })
 }
 
-fn relocate(image: &mut [u8], file: &[u8], table: usize) -> Result<(), LoadError> {
+fn relocate(image: &mut [u8], start: u32, file: &[u8], table: usize) -> Result<(), LoadError> {
     let mut offset = long(file, table) as usize;
     if offset == 0 {
         return Ok(());
@@ -73,7 +78,7 @@ fn relocate(image: &mut [u8], file: &[u8], table: usize) -> Result<(), LoadError
         let target =
             image.get_mut(offset..).and_then(|rest| rest.first_chunk_mut()).filter(|_| offset.is_multiple_of(2));
         let target = target.ok_or(LoadError::BadRelocation { place, offset })?;
-        *target = u32::from_be_bytes(*target).wrapping_add(TEXT).to_be_bytes();
+        *target = u32::from_be_bytes(*target).wrapping_add(start).to_be_bytes();
         Ok(())
     };
     fix(offset, table)?;
@@ -90,38 +95,71 @@ fn relocate(image: &mut [u8], file: &[u8], table: usize) -> Result<(), LoadError
     Err(LoadError::Truncated { part: "relocation table", end: file.len() as u64 + 1, length: file.len() })
 }
 
-/// Copies a program into cleared RAM, with its basepage. Its entry point waits on top of its stack.
+/// Refuses a command line that a basepage cannot hold.
+pub fn check_command_line(text: &str) -> Result<(), LoadError> {
+    let (length, limit) = (text.len(), COMMAND_LINE_LIMIT);
+    if length > limit { Err(LoadError::LongCommandLine { length, limit }) } else { Ok(()) }
+}
+
+/// A command line as a basepage has it.
+pub fn counted(text: &str) -> Vec<u8> {
+    [&[text.len() as u8], text.as_bytes(), &[0]].concat()
+}
+
+/// Copies the first program into cleared RAM, with its basepage. Its entry point waits on top of its stack.
 pub fn install(ram: &mut [u8], program: &Executable, command_line: &str) -> Result<(), LoadError> {
-    if command_line.len() > COMMAND_LINE_LIMIT {
-        return Err(LoadError::LongCommandLine { length: command_line.len(), limit: COMMAND_LINE_LIMIT });
+    let top = memory_top(ram.len() as u32);
+    place(ram, program, BASEPAGE, top)?;
+    let (reserved, return_address) = (0, 0);
+    for (basepage, top, parent) in [(PARENT, PARENT + BASEPAGE_BYTES, 0), (BASEPAGE, top, PARENT)] {
+        store_longs(ram, basepage, &[basepage, top]);
+        store_longs(ram, basepage + 0x20, &[basepage + COMMAND_LINE, parent, reserved, basepage + ENVIRONMENT]);
     }
-    let mut store = |address: u32, bytes: &[u8]| ram[address as usize..][..bytes.len()].copy_from_slice(bytes);
-    let (mut text_end, mut data_end, mut end) = (TEXT, TEXT, TEXT);
+    store(ram, BASEPAGE + COMMAND_LINE, &counted(command_line));
+    store_longs(ram, top - 12, &[program.entry, return_address, BASEPAGE]);
+    Ok(())
+}
+
+/// Loads a program for `Pexec`, into the memory that a basepage describes.
+pub fn load_child(ram: &mut [u8], file: &[u8], basepage: u32) -> Result<(), LoadError> {
+    let is_in_ram = u64::from(basepage) + u64::from(BASEPAGE_BYTES) < ram.len() as u64;
+    let basepage = Some(basepage).filter(|_| is_in_ram).ok_or(LoadError::BadEntry(basepage))?;
+    let (start, top) = (basepage + BASEPAGE_BYTES, long(ram, basepage as usize + 4).min(ram.len() as u32));
+    let program = parse(file, start, top)?;
+    ram[start as usize..top as usize].fill(0);
+    place(ram, &program, basepage, top)
+}
+
+/// Copies a program's segments, and notes them in its basepage.
+fn place(ram: &mut [u8], program: &Executable, basepage: u32, top: u32) -> Result<(), LoadError> {
+    let start = basepage + BASEPAGE_BYTES;
+    let (mut text_end, mut data_end, mut end) = (start, start, start);
     for &Segment { address, ref bytes, zeroed } in &program.segments {
         let length = bytes.len() as u64 + u64::from(zeroed);
-        if address < TEXT || u64::from(address) + length > (MEMORY_TOP - STACK_BYTES).into() {
-            return Err(LoadError::Misplaced { address, start: TEXT, end: MEMORY_TOP });
+        if address < start || u64::from(address) + length > (top - STACK_BYTES).into() {
+            return Err(LoadError::Misplaced { address, start, end: top });
         }
-        store(address, bytes);
+        store(ram, address, bytes);
         let filled = address..address + bytes.len() as u32;
         if filled.contains(&program.entry) {
             text_end = filled.end;
         }
         (data_end, end) = (data_end.max(filled.end), end.max(filled.end + zeroed));
     }
-    if text_end == TEXT || program.entry & 1 != 0 {
+    if text_end == start || program.entry & 1 != 0 {
         return Err(LoadError::BadEntry(program.entry));
     }
-    let segments = [TEXT, text_end - TEXT, text_end, data_end - text_end, data_end, end - data_end];
-    let (transfer_address, parent, reserved) = (COMMAND_LINE, 0, 0);
-    let basepage =
-        [&[BASEPAGE, MEMORY_TOP][..], &segments, &[transfer_address, parent, reserved, ENVIRONMENT]].concat();
-    store(BASEPAGE, &basepage.into_iter().flat_map(u32::to_be_bytes).collect::<Vec<_>>());
-    store(COMMAND_LINE, &[&[command_line.len() as u8], command_line.as_bytes()].concat());
-    let return_address = 0;
-    let stack = [program.entry, return_address, BASEPAGE].map(u32::to_be_bytes);
-    store(MEMORY_TOP - size_of_val(&stack) as u32, stack.as_flattened());
+    let segments = [start, text_end - start, text_end, data_end - text_end, data_end, end - data_end];
+    store_longs(ram, basepage + SEGMENTS, &segments);
     Ok(())
+}
+
+fn store(ram: &mut [u8], address: u32, bytes: &[u8]) {
+    ram[address as usize..][..bytes.len()].copy_from_slice(bytes);
+}
+
+fn store_longs(ram: &mut [u8], address: u32, longs: &[u32]) {
+    store(ram, address, &longs.iter().flat_map(|long| long.to_be_bytes()).collect::<Vec<_>>());
 }
 
 fn long(bytes: &[u8], at: usize) -> u32 {

@@ -1,62 +1,138 @@
 //! The whole computer.
 
+use std::borrow::Cow;
+
 use petri_machine::{
-    Access, Beam, Crash, Disassembly, Executable, Frame, Input, Inspect, Machine, Palette, Register, Stats, Stop, Watch,
+    Access, Beam, Crash, Disassembly, Executable, Frame, Input, Inspect, Machine, Palette, Picture, PointerArea,
+    Register, Stats, Stop, Watch,
 };
+use petri_media::{Floppy, gemdos};
 
 use crate::bus::Bus;
 use crate::clock::CPU_HZ;
 use crate::cpu::{ADDRESS_MASK, Cpu};
 use crate::error::LoadError;
+use crate::floppy::Drive;
 use crate::host::{Host, Request};
 use crate::rom::Rom;
-use crate::shifter::{FRAME_CYCLES, Shifter};
-use crate::{Options, crash, loader};
+use crate::startup::{self, Start};
+use crate::{Monitor, Options, crash, loader};
 
-/// The firmware needs less than one.
-const BOOT_FRAME_LIMIT: u64 = 50;
-/// How many instructions run between looks for a waiting loop.
+/// Our firmware needs less than a frame. EmuTOS needs about 500, and a TOS that checks 4 MB several times that.
+const BOOT_FRAME_LIMIT: u64 = 5000;
+/// The first TOS whose desktop can start a program.
+const FIRST_STARTING_TOS: u16 = 0x0104;
+/// How many instructions run between looks for a waiting loop. Such loops have a handful, and a look costs about two.
 const STRETCH: u32 = 64;
 const LONGEST_INSTRUCTION: u32 = 10;
+/// A snapshot has the RAM and less than this: two pictures, and the chips.
+const SNAPSHOT_EXTRA_BYTES: usize = 1 << 20;
 
-/// An Atari ST.
+/// An Atari ST. A clone is a snapshot.
+#[derive(Clone)]
 pub struct St {
     cpu: Box<Cpu<Bus>>,
-    /// The counts when the program started; `None` while the firmware gets ready.
+    /// The counts when the program started; `None` while the system gets ready.
     start: Option<Stats>,
+    text_address: u32,
+    is_under_tos: bool,
     stop: Option<Stop>,
 }
 
 impl St {
     /// An ST about to run a GEMDOS program: a `.prg`, `.tos` or `.ttp` file.
     pub fn with_program(file: &[u8], options: &Options) -> Result<Self, LoadError> {
-        Self::with_executable(&loader::parse(file)?, options)
+        let program = loader::parse(file, loader::TEXT, loader::memory_top(options.memory.bytes()))?;
+        let is_marked = gemdos::is_marked_for_colour(file);
+        match &options.tos {
+            Some(image) => Self::started_by_tos(image, options, is_marked, |host| host.start_file(&options.name, file)),
+            None => Self::installed(&program, options, is_marked),
+        }
     }
 
     /// An ST about to run a program that is linked for `$10100` or above.
     pub fn with_executable(program: &Executable, options: &Options) -> Result<Self, LoadError> {
-        let mut st = Self::power_on(Rom::firmware(), Some(Host::new(options)));
-        loader::install(&mut st.cpu.bus_mut().ram[..], program, &options.command_line)?;
-        while st.start.is_none() {
-            if st.step().is_err() || st.frames() > BOOT_FRAME_LIMIT {
-                return Err(LoadError::Firmware);
-            }
+        if options.tos.is_some() {
+            Err(LoadError::ExecutableUnderTos)
+        } else {
+            Self::installed(program, options, false)
         }
-        Ok(st)
     }
 
     /// An ST just switched on, with a TOS image as its ROM and no disks.
     pub fn with_tos(image: &[u8]) -> Result<Self, LoadError> {
-        Ok(Self { start: Some(Stats::default()), ..Self::power_on(Rom::tos(image)?, None) })
+        Self::switched_on(None, &Options { tos: Some(image.into()), ..Options::default() })
     }
 
-    fn power_on(rom: Rom, host: Option<Host>) -> Self {
+    /// An ST that starts from its disk: the named program, or else the boot sector, the `AUTO` folder and the first
+    /// program. A TOS with none of those shows its desktop.
+    pub fn switched_on(file: Option<&str>, options: &Options) -> Result<Self, LoadError> {
+        let starts = options.disk.as_ref().map_or(Ok(Vec::new()), |floppy| startup::sequence(floppy, file))?;
+        let is_marked = options.disk.as_ref().is_some_and(|floppy| startup::needs_colour(floppy, &starts));
+        let boots =
+            file.is_none() && options.disk.as_ref().is_some_and(|floppy| !startup::automatic(floppy).is_empty());
+        match (&options.tos, starts.last()) {
+            (None, None) => Err(LoadError::NothingToRun),
+            (None, _) => Self::power_on(None, Some(Host::new(options, Some(starts))), options, is_marked)?.boot(),
+            (Some(image), Some(Start::Program { path, .. })) if !boots => {
+                Self::started_by_tos(image, options, is_marked, |host| host.start_path(path.clone()))
+            }
+            (Some(image), _) => {
+                let rom = Rom::tos(image)?;
+                let host = options.link().is_some().then(|| Host::for_tos(options, &rom));
+                Ok(Self { start: Some(Stats::default()), ..Self::power_on(Some(rom), host, options, is_marked)? })
+            }
+        }
+    }
+
+    /// Where the program's text has been loaded. A TOS chooses that for itself.
+    pub fn text_address(&self) -> u32 {
+        self.text_address
+    }
+
+    fn installed(program: &Executable, options: &Options, is_marked: bool) -> Result<Self, LoadError> {
+        let mut st = Self::power_on(None, Some(Host::new(options, None)), options, is_marked)?;
+        loader::install(&mut st.cpu.bus_mut().ram, program, &options.command_line)?;
+        st.boot()
+    }
+
+    fn started_by_tos(
+        image: &[u8],
+        options: &Options,
+        is_marked: bool,
+        arrange: impl FnOnce(&mut Host),
+    ) -> Result<Self, LoadError> {
+        let rom = Rom::tos(image)?;
+        if rom.version() < FIRST_STARTING_TOS {
+            return Err(LoadError::OldTos);
+        }
+        let mut host = Host::for_tos(options, &rom);
+        arrange(&mut host);
+        Self::power_on(Some(rom), Some(host), options, is_marked)?.boot()
+    }
+
+    fn power_on(tos: Option<Rom>, host: Option<Host>, options: &Options, is_marked: bool) -> Result<Self, LoadError> {
+        loader::check_command_line(&options.command_line)?;
+        let (is_under_tos, rom) = (tos.is_some(), tos.unwrap_or_else(Rom::firmware));
         let (stack, pc) = (rom.initial_stack(), rom.initial_pc());
-        Self { cpu: Box::new(Cpu::new(Bus::new(rom, host), stack, pc)), start: None, stop: None }
+        let monitor = options.monitor.unwrap_or(if is_marked { Monitor::Colour } else { Monitor::Mono });
+        let bus = Bus::new(rom, host, monitor, options.memory, Drive::holding(options.disk.clone()));
+        let cpu = Box::new(Cpu::new(bus, stack, pc));
+        Ok(Self { cpu, start: None, text_address: loader::TEXT, is_under_tos, stop: None })
+    }
+
+    /// Runs the system until it hands over to the program.
+    fn boot(mut self) -> Result<Self, LoadError> {
+        while self.start.is_none() {
+            if self.advance(false).is_err() || self.frames() > BOOT_FRAME_LIMIT {
+                return Err(if self.is_under_tos { LoadError::NotStarted(self.frames()) } else { LoadError::Firmware });
+            }
+        }
+        Ok(self)
     }
 
     fn frames(&self) -> u64 {
-        self.cpu.bus().shifter.frames()
+        self.cpu.bus().video.frames()
     }
 
     fn stats_since_power_on(&self) -> Stats {
@@ -117,12 +193,14 @@ impl St {
         let cause = match (request, self.cpu.last_fault()) {
             (None, Some(fault)) if self.cpu.is_halted() => format!("double fault, which halts the CPU: {fault}"),
             (None, _) => return None,
-            (Some(Request::Start), _) if self.start.is_none() => {
-                self.cpu.bus_mut().skip_to_power_on_phase();
-                self.start = Some(self.stats_since_power_on());
+            (Some(Request::Start(text_address)), _) if self.start.is_none() => {
+                if !self.is_under_tos {
+                    self.cpu.bus_mut().skip_to_power_on_phase();
+                }
+                (self.start, self.text_address) = (Some(self.stats_since_power_on()), text_address);
                 return None;
             }
-            (Some(Request::Start), _) => "the program restarted the machine".into(),
+            (Some(Request::Start(_)), _) => "the program restarted the machine".into(),
             (Some(Request::Exit(status)), _) => return Some(Stop::Exit(status)),
             (Some(Request::FirmwarePanic), _) => "the firmware's memory has been overwritten".into(),
             (Some(Request::UnsupportedCall { trap, function }), _) => crash::describe_call(trap, function),
@@ -158,11 +236,11 @@ impl Machine for St {
     }
 
     fn frame(&self) -> &Frame {
-        self.cpu.bus().shifter.frame()
+        self.cpu.bus().video.frame()
     }
 
     fn palette(&self) -> Palette {
-        &[0xFF_FFFF, 0x00_0000]
+        self.cpu.bus().video.palette()
     }
 
     fn input(&mut self, input: Input) {
@@ -182,7 +260,72 @@ impl Machine for St {
     }
 
     fn frame_rate(&self) -> f64 {
-        CPU_HZ as f64 / FRAME_CYCLES as f64
+        CPU_HZ as f64 / self.cpu.bus().video.frame_cycles() as f64
+    }
+
+    fn picture(&self) -> Cow<'_, Picture> {
+        self.cpu.bus().video.picture()
+    }
+
+    fn show_screen(&mut self) {
+        let end = self.frames() + 2;
+        while self.frames() < end {
+            self.cpu.bus_mut().sleep();
+            self.cpu.bus_mut().catch_up();
+        }
+    }
+
+    fn garbled(&self) -> Option<&'static str> {
+        let Bus { video, host, .. } = self.cpu.bus();
+        // A TOS that only shows its desktop passes through low resolution as it starts.
+        let has_program = self.start.is_some_and(|start| start.cycles > 0);
+        let wants_colour = !video.is_high_resolution() || host.as_ref().is_some_and(|host| host.wants_colour);
+        (has_program && wants_colour && video.monitor() == Monitor::Mono).then_some(
+            "the program has selected a colour resolution, which the monochrome monitor cannot show; \
+             give --monitor colour",
+        )
+    }
+
+    fn pointer_area(&self) -> Option<PointerArea> {
+        Some(self.cpu.bus().video.pointer_area())
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Machine>> {
+        Some(Box::new(self.clone()))
+    }
+
+    fn snapshot_bytes(&self) -> usize {
+        let Bus { ram, floppy, .. } = self.cpu.bus();
+        let written = floppy.drive.disk.as_ref().filter(|disk| disk.is_written);
+        ram.len() + written.map_or(0, |disk| size_of_val(disk.floppy().sectors())) + SNAPSHOT_EXTRA_BYTES
+    }
+
+    fn take_missing_file(&mut self) -> Option<String> {
+        self.cpu.bus_mut().host.as_mut()?.take_missing_file()
+    }
+
+    fn take_warning(&mut self) -> Option<String> {
+        self.cpu.bus_mut().host.as_mut()?.take_warning()
+    }
+
+    fn listen(&mut self, listening: bool) {
+        let bus = self.cpu.bus_mut();
+        bus.sound.listen(listening, bus.clock());
+    }
+
+    fn take_samples(&mut self) -> Vec<i16> {
+        let bus = self.cpu.bus_mut();
+        bus.sound.take_samples(bus.clock())
+    }
+
+    fn change_disk(&mut self, image: Option<&[u8]>) -> Result<(), String> {
+        let (floppy, bus) = (image.map(Floppy::parse).transpose().map_err(|it| it.to_string())?, self.cpu.bus_mut());
+        bus.floppy.drive.change_disk(floppy, bus.clock());
+        Ok(())
+    }
+
+    fn written_disk(&self) -> Option<Vec<u8>> {
+        self.cpu.bus().floppy.drive.disk.as_ref().filter(|disk| disk.is_written).map(|disk| disk.floppy().to_bytes())
     }
 }
 
@@ -214,7 +357,7 @@ impl Inspect for St {
     }
 
     fn beam(&self) -> Beam {
-        Shifter::beam(self.cpu.bus().clock())
+        self.cpu.bus().video.beam(self.cpu.bus().clock())
     }
 
     fn chips(&self) -> Vec<(&'static str, String)> {

@@ -108,7 +108,7 @@ impl Timer {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mfp {
     now: Cycle,
     inputs: u8,

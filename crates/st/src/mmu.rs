@@ -1,39 +1,84 @@
-//! The memory controller, with two banks of 512 KB.
+//! The memory controller, with up to two banks of 512 KB or 2 MB.
 //!
 //! Its register at `$FF8001` gives the size that it takes each bank to have. TOS finds the true sizes by setting the
 //! largest and looking for the same byte at two addresses.
 
-pub const RAM_BYTES: usize = 2 * BANK_BYTES as usize;
-const BANK_BYTES: u32 = 512 << 10;
-const TRUE_SIZES: u8 = 0b0101;
+/// How much RAM is fitted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Memory {
+    /// A 520 ST.
+    Kb512,
+    /// A 1040 ST.
+    #[default]
+    Mb1,
+    /// A Mega ST 2.
+    Mb2,
+    /// A Mega ST 4.
+    Mb4,
+}
 
+impl Memory {
+    /// Its size.
+    pub fn bytes(self) -> u32 {
+        let (banks, size) = self.banks();
+        banks * bank_bytes(size)
+    }
+
+    /// How many banks there are, and the size of each as the register has it.
+    fn banks(self) -> (u32, u8) {
+        match self {
+            Self::Kb512 => (1, 1),
+            Self::Mb1 => (2, 1),
+            Self::Mb2 => (1, 2),
+            Self::Mb4 => (2, 2),
+        }
+    }
+}
+
+/// An address goes out to a bank as a row and a column of so many bits each.
+fn address_bits(size: u8) -> u32 {
+    8 + u32::from(size.min(2))
+}
+
+fn bank_bytes(size: u8) -> u32 {
+    2 << (2 * address_bits(size))
+}
+
+#[derive(Clone)]
 pub struct Mmu {
     pub configuration: u8,
+    memory: Memory,
 }
 
 impl Mmu {
-    pub fn new() -> Self {
-        Self { configuration: TRUE_SIZES }
+    pub fn new(memory: Memory) -> Self {
+        let (banks, size) = memory.banks();
+        Self { configuration: size << 2 | if banks == 2 { size } else { 0 }, memory }
     }
 
-    /// Whether each address in the first megabyte is its own place in RAM.
+    fn sizes(&self) -> [u8; 2] {
+        [self.configuration >> 2 & 3, self.configuration & 3]
+    }
+
+    /// Whether each address up to the size of the RAM is its own place in it.
     pub fn is_linear(&self) -> bool {
-        self.configuration & 0x0F == TRUE_SIZES
+        let (banks, size) = self.memory.banks();
+        self.sizes()[..banks as usize].iter().all(|&taken| taken == size)
     }
 
     /// Where an address is in RAM, if a bank answers.
     pub fn locate(&self, address: u32) -> Option<usize> {
-        let mut offset = address;
-        for (bank, size) in [self.configuration >> 2 & 3, self.configuration & 3].into_iter().enumerate() {
-            // The address goes out as a row and a column of 8, 9 or 10 bits. The chips have 9 pins for them.
-            let bits = 8 + u32::from(size.min(2));
-            if offset < 2 << (2 * bits) {
-                let (row, column) = (offset >> 1 & ((1 << bits) - 1), offset >> (1 + bits));
-                return Some(
-                    (bank as u32 * BANK_BYTES + ((column & 511) << 10 | (row & 511) << 1 | offset & 1)) as usize,
-                );
+        let ((banks, true_size), mut offset) = (self.memory.banks(), address);
+        for (bank, size) in (0..banks).zip(self.sizes()) {
+            if offset < bank_bytes(size) {
+                // The chips may have fewer pins than the address has bits.
+                let (bits, pins) = (address_bits(size), address_bits(true_size));
+                let [row, column] =
+                    [offset >> 1 & ((1 << bits) - 1), offset >> (1 + bits)].map(|part| part & ((1 << pins) - 1));
+                return Some((bank * bank_bytes(true_size) + (column << (pins + 1) | row << 1 | offset & 1)) as usize);
             }
-            offset -= 2 << (2 * bits);
+            offset -= bank_bytes(size);
         }
         None
     }

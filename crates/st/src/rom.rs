@@ -1,5 +1,7 @@
 //! The system ROM: our firmware, or a TOS image that the user brings.
 
+use std::sync::Arc;
+
 use crate::error::LoadError;
 
 const FIRMWARE: &[u8] = include_bytes!("../../../roms-free/images/st-firmware.img");
@@ -8,18 +10,22 @@ const KB: usize = 1024;
 const SMALL_ROM_KB: usize = 192;
 const SMALL_ROM_START: u32 = 0xFC_0000;
 const LARGE_ROM_START: u32 = 0xE0_0000;
+/// Longs of a TOS's header. Our firmware's has two more, with the start and the end of the cartridge's driver.
+const PROCESS_POINTER: usize = 10;
+const DRIVER: [usize; 2] = [12, 13];
 
 /// A system ROM and where it is.
+#[derive(Clone)]
 pub struct Rom {
     pub start: u32,
-    pub bytes: Vec<u8>,
+    pub bytes: Arc<[u8]>,
 }
 
 impl Rom {
     pub fn firmware() -> Self {
         let mut bytes = FIRMWARE.to_vec();
         bytes.resize(SMALL_ROM_KB * KB, 0xFF);
-        Self { start: SMALL_ROM_START, bytes }
+        Self { start: SMALL_ROM_START, bytes: bytes.into() }
     }
 
     /// Finds where a TOS image belongs.
@@ -29,7 +35,7 @@ impl Rom {
             (256 | 512, 0) => LARGE_ROM_START,
             _ => return Err(LoadError::RomSize(image.len())),
         };
-        let rom = Self { start, bytes: image.to_vec() };
+        let rom = Self { start, bytes: image.into() };
         if rom.declared_start() == start { Ok(rom) } else { Err(LoadError::RomHeader) }
     }
 
@@ -39,6 +45,22 @@ impl Rom {
 
     pub fn initial_pc(&self) -> u32 {
         self.long(1)
+    }
+
+    pub fn version(&self) -> u16 {
+        self.long(0) as u16
+    }
+
+    /// Where the system keeps the present process's basepage.
+    pub fn process_pointer(&self) -> u32 {
+        self.long(PROCESS_POINTER)
+    }
+
+    /// The code that the cartridge offers a TOS. It runs at any address.
+    pub fn driver() -> &'static [u8] {
+        let offset = |long: usize| u32::from_be_bytes(FIRMWARE.as_chunks().0[long]).wrapping_sub(SMALL_ROM_START);
+        let [start, end] = DRIVER.map(|long| offset(long) as usize);
+        FIRMWARE.get(start..end).unwrap_or_default()
     }
 
     fn declared_start(&self) -> u32 {

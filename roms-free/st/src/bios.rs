@@ -1,14 +1,19 @@
 //! Trap 13.
 
 use crate::call::{self, Call, TRUE};
+use crate::cpu::Volatile;
 use crate::hardware::Acia;
+use crate::host::{self, protocol};
 use crate::{console, keyboard, system};
 
+const GETMPB: u16 = 0;
 const BCONSTAT: u16 = 1;
 const BCONIN: u16 = 2;
 const BCONOUT: u16 = 3;
+const RWABS: u16 = 4;
 const SETEXC: u16 = 5;
 const TICKCAL: u16 = 6;
+const GETBPB: u16 = 7;
 const BCOSTAT: u16 = 8;
 const MEDIACH: u16 = 9;
 const DRVMAP: u16 = 10;
@@ -20,6 +25,9 @@ const MIDI: u16 = 3;
 const IKBD: u16 = 4;
 const RAW_CONSOLE: u16 = 5;
 
+/// What `Getbpb` points at.
+static PARAMETER_BLOCK: [Volatile<u16>; 9] = [const { Volatile::new(0) }; _];
+
 #[unsafe(no_mangle)]
 extern "C" fn bios(call: Call) -> i32 {
     let truth = |fact: bool| if fact { TRUE } else { 0 };
@@ -27,7 +35,8 @@ extern "C" fn bios(call: Call) -> i32 {
         BCONSTAT => truth(call.word(2) == CONSOLE && keyboard::has_key()),
         BCONIN if call.word(2) == CONSOLE => console::read_key() as i32,
         // Nothing else is plugged in.
-        BCONIN | MEDIACH => 0,
+        BCONIN => 0,
+        RWABS | GETBPB | MEDIACH => host::command(protocol::BIOS_DISK, call.address(), PARAMETER_BLOCK[0].address(), 0),
         BCONOUT => {
             match call.word(2) {
                 CONSOLE => console::write_byte(call.byte(4)),
@@ -51,11 +60,12 @@ extern "C" fn bios(call: Call) -> i32 {
             old as i32
         }
         TICKCAL => system::TIMER_MILLISECONDS.get().into(),
-        DRVMAP => system::DRIVES.get() as i32,
+        DRVMAP => system::drives() as i32,
         KBSHIFT => {
             let state = &keyboard::SHIFT_KEYS;
             call.setting(2).map_or(state.get(), |new| state.replace(new as u8)).into()
         }
-        function => call::unsupported(13, function),
+        GETMPB => call::unsupported(13, GETMPB),
+        function => call::unknown(13, function).into(),
     }
 }

@@ -5,8 +5,8 @@ use crate::host::{self, protocol};
 
 pub const INVALID_FUNCTION: i32 = -32;
 pub const BAD_HANDLE: i32 = -37;
+pub const NO_MEMORY: i32 = -39;
 pub const BAD_BLOCK: i32 = -40;
-pub const BAD_DRIVE: i32 = -46;
 pub const CANNOT_GROW: i32 = -67;
 pub const TRUE: i32 = -1;
 
@@ -18,6 +18,10 @@ pub struct Call(u32);
 impl Call {
     pub fn function(self) -> u16 {
         self.word(0)
+    }
+
+    pub fn address(self) -> u32 {
+        self.0
     }
 
     pub fn word(self, offset: u32) -> u16 {
@@ -47,4 +51,10 @@ impl Call {
 /// Ends the run with a report of the call.
 pub fn unsupported(trap: u32, function: u16) -> ! {
     host::stop(protocol::UNSUPPORTED_CALL, trap, function.into())
+}
+
+/// Has the host warn of a call that no TOS for this machine has. The BIOS and the XBIOS give back its number.
+pub fn unknown(trap: u32, function: u16) -> u16 {
+    host::command(protocol::UNKNOWN_CALL, trap, function.into(), 0);
+    function
 }

@@ -1,24 +1,14 @@
-//! The screen as a VT52 terminal of 80 by 25 characters, with Atari's extensions.
+//! The screen as a VT52 terminal with 25 rows and Atari's extensions.
 //!
 //! The cursor shows only while a program waits for a key, and does not blink, so that frames repeat.
 
-use petri_guest::st::font;
-
 use crate::cpu::{At, Volatile};
 use crate::host::{self, protocol};
-use crate::keyboard;
-use crate::system::LOGICAL_SCREEN;
+use crate::screen::{self, ROWS, columns};
+use crate::{keyboard, sound};
 
-const COLUMNS: u8 = 80;
-const ROWS: u8 = 25;
-const LINE_BYTES: u32 = COLUMNS as u32;
-const ROW_BYTES: u16 = COLUMNS as u16 * font::HEIGHT;
+const BELL: u8 = 0x07;
 const ESCAPE: u8 = 0x1B;
-
-unsafe extern "C" {
-    safe fn copy_text_row(to: u32, from: u32);
-    safe fn fill_text_row(to: u32, pattern: u32);
-}
 
 /// What the next byte means.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +25,8 @@ static EXPECTING: Volatile<Expecting> = Volatile::new(Expecting::Text);
 static COLUMN: Volatile<u8> = Volatile::new(0);
 static ROW: Volatile<u8> = Volatile::new(0);
 static SAVED_PLACE: Volatile<(u8, u8)> = Volatile::new((0, 0));
-/// Eight pixels of each colour.
-static INK: Volatile<u8> = Volatile::new(0xFF);
+/// The numbers of the two colours. A resolution with fewer planes takes their low bits.
+static INK: Volatile<u8> = Volatile::new(15);
 static PAPER: Volatile<u8> = Volatile::new(0);
 static REVERSED: Volatile<bool> = Volatile::new(false);
 static WRAPS: Volatile<bool> = Volatile::new(true);
@@ -80,11 +70,17 @@ pub fn write_raw(byte: u8) {
 /// Waits for a key, with the cursor showing.
 pub fn read_key() -> u32 {
     let show_cursor = CURSOR_ENABLED.get() && !keyboard::has_key();
-    let invert_cursor = || cell_lines(COLUMN.get()).filter(|_| show_cursor).for_each(|line| line.update(|bits| !bits));
+    let invert_cursor = || show_cursor.then(|| screen::invert_cell(COLUMN.get(), ROW.get()));
     invert_cursor();
     let key = keyboard::read();
     invert_cursor();
     key
+}
+
+/// What a change of resolution does.
+pub fn reset_colours() {
+    INK.set(15);
+    PAPER.set(0);
 }
 
 pub fn clear() {
@@ -101,6 +97,7 @@ fn interpret(byte: u8) {
             b'\t' => move_to((column | 7) + 1, row),
             b'\n' | 0x0B | 0x0C => line_feed(),
             b'\r' => COLUMN.set(0),
+            BELL => sound::bell(),
             ESCAPE => EXPECTING.set(Expecting::Command),
             _ => {}
         },
@@ -110,8 +107,8 @@ fn interpret(byte: u8) {
             EXPECTING.set(Expecting::Column);
         }
         Expecting::Column => move_to(byte.saturating_sub(b' '), row),
-        Expecting::Ink => INK.set(0xFF * (byte & 1)),
-        Expecting::Paper => PAPER.set(0xFF * (byte & 1)),
+        Expecting::Ink => INK.set(byte),
+        Expecting::Paper => PAPER.set(byte),
     }
 }
 
@@ -126,10 +123,10 @@ fn obey(command: u8, column: u8, row: u8) {
         b'I' if row == 0 => insert_row(0),
         b'I' => ROW.set(row - 1),
         b'J' => {
-            erase_cells(column, COLUMNS);
+            erase_cells(column, columns());
             erase_rows(row + 1, ROWS);
         }
-        b'K' => erase_cells(column, COLUMNS),
+        b'K' => erase_cells(column, columns()),
         b'L' | b'M' | b'l' => {
             match command {
                 b'L' => insert_row(row),
@@ -161,12 +158,8 @@ fn obey(command: u8, column: u8, row: u8) {
 fn draw(code: u8) {
     let (ink, paper) = if REVERSED.get() { (PAPER.get(), INK.get()) } else { (INK.get(), PAPER.get()) };
     let column = COLUMN.get();
-    let mut line = At::<u8>::new(row_address(ROW.get())).nth(column.into());
-    for bits in font::atari_glyph(code) {
-        line.set(bits & (ink ^ paper) ^ paper);
-        line = line.nth(LINE_BYTES);
-    }
-    if column + 1 < COLUMNS {
+    screen::draw_cell(column, ROW.get(), code, ink, paper);
+    if column + 1 < columns() {
         COLUMN.set(column + 1);
     } else if WRAPS.get() {
         COLUMN.set(0);
@@ -175,7 +168,7 @@ fn draw(code: u8) {
 }
 
 fn move_to(column: u8, row: u8) {
-    COLUMN.set(column.min(COLUMNS - 1));
+    COLUMN.set(column.min(columns() - 1));
     ROW.set(row.min(ROWS - 1));
 }
 
@@ -184,30 +177,20 @@ fn line_feed() {
 }
 
 fn insert_row(at: u8) {
-    (at + 1..ROWS).rev().for_each(|row| copy_text_row(row_address(row), row_address(row - 1)));
+    (at + 1..ROWS).rev().for_each(|row| screen::copy_row(row, row - 1));
     erase_rows(at, at + 1);
 }
 
 fn delete_row(at: u8) {
-    (at + 1..ROWS).for_each(|row| copy_text_row(row_address(row - 1), row_address(row)));
+    (at + 1..ROWS).for_each(|row| screen::copy_row(row - 1, row));
     erase_rows(ROWS - 1, ROWS);
 }
 
 fn erase_rows(first: u8, end: u8) {
-    (first..end).for_each(|row| fill_text_row(row_address(row), u32::from_be_bytes([PAPER.get(); 4])));
+    (first..end).for_each(|row| screen::fill_row(row, PAPER.get()));
 }
 
 /// Erases part of the cursor's row.
 fn erase_cells(first: u8, end: u8) {
-    (first..end).for_each(|column| cell_lines(column).for_each(|line| line.set(PAPER.get())));
-}
-
-/// The bytes of a character in the cursor's row.
-fn cell_lines(column: u8) -> impl Iterator<Item = At<u8>> {
-    let top = At::new(row_address(ROW.get())).nth(column.into());
-    (0..font::HEIGHT).map(move |line| top.nth(u32::from(line) * LINE_BYTES))
-}
-
-fn row_address(row: u8) -> u32 {
-    LOGICAL_SCREEN.get() + u32::from(u16::from(row) * ROW_BYTES)
+    (first..end).for_each(|column| screen::fill_cell(column, ROW.get(), PAPER.get()));
 }

@@ -25,6 +25,7 @@ pub(crate) use address_of;
 ///
 /// Like TOS, the firmware trusts a program's addresses. A bad one ends in a bus error.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct At<T>(u32, PhantomData<T>);
 
 impl<T: Copy> At<T> {
@@ -35,6 +36,10 @@ impl<T: Copy> At<T> {
     /// The place so many values further on.
     pub const fn nth(self, index: u32) -> Self {
         Self::new(self.0.wrapping_add(index.wrapping_mul(size_of::<T>() as u32)))
+    }
+
+    pub const fn address(self) -> u32 {
+        self.0
     }
 
     pub fn get(self) -> T {

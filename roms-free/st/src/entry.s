@@ -28,6 +28,8 @@ _start:
         .long   SHIFT_KEYS
         .long   RUNNING_PROGRAM
         .long   0
+        .long   cartridge_driver        ; ours, for the host
+        .long   cartridge_driver_end
 
 reset:
         move.w  #$2700,sr
@@ -46,6 +48,8 @@ reset:
         cmpa.l  #__bss_end,a1
         bcs.s   @clear
         jsr     boot
+        tst.l   d0
+        bne.s   from_disk
 
 ; The host answers at a fixed place in the frame. What follows takes the same time however the Rust is compiled.
         move.w  #HOST_START,HOST_COMMAND
@@ -66,10 +70,67 @@ returned:
         clr.w   -(sp)
         trap    #1
 
+from_disk:
+        move.w  #HOST_START,HOST_COMMAND
+        move.b  #TIMER_C_BY_64,MFP_TIMER_CD_CONTROL
+        move.w  #$2300,sr
+        jmp     start_from_disk
+
+; fn run_child(basepage, supervisor_stack, saved_stack) -> its status
+run_child:
+        movem.l d3-d7/a2-a6,-(sp)
+        move.l  usp,a0
+        move.l  a0,-(sp)
+        move.w  sr,-(sp)
+        movea.l d2,a0
+        move.l  sp,(a0)
+        movea.l d0,a1
+        movea.l 4(a1),a0
+        move.l  a1,-(a0)
+        move.l  #returned,-(a0)
+        move.l  a0,usp
+        movea.l a0,a6
+        movea.l 16(a1),a4
+        movea.l 24(a1),a5
+        suba.l  a0,a0
+        movea.l d1,sp
+        move.l  8(a1),-(sp)
+        move.w  #$0300,-(sp)
+        rte
+
+; fn leave_child(saved_stack, status)
+leave_child:
+        movea.l d0,sp
+        move.l  d1,d0
+        move.w  (sp)+,sr
+        movea.l (sp)+,a0
+        move.l  a0,usp
+        movem.l (sp)+,d3-d7/a2-a6
+        rts
+
 ; As under TOS, the top byte of each vector that leads here is the vector's number.
 unhandled_exception:
         move.w  #HOST_UNHANDLED_EXCEPTION,HOST_COMMAND
         bra.s   unhandled_exception
+
+; TOS lets a program go on after a division by zero.
+division_by_zero:
+        rte
+
+line_a_exception:
+        movem.l d0-d7/a0-a6,-(sp)
+        movea.l 60+2(sp),a0
+        moveq   #0,d1
+        move.w  (a0)+,d1
+        move.l  a0,60+2(sp)
+        move.l  sp,d0
+        jsr     line_a
+        movem.l (sp)+,d0-d7/a0-a6
+        rte
+
+mouse_packet:
+        move.l  a0,d0
+        jmp     follow_mouse
 
 ; Points a0 at a trap's function number, on the stack that the caller used.
 find_call:
@@ -203,7 +264,7 @@ await_interrupt:
         ori.w   #$0700,sr
         rts
 
-; fn copy_text_row(to, from): sixteen lines of the screen
+; fn copy_text_row(to, from): 1,280 bytes
 copy_text_row:
         movem.l d3-d7/a2-a4,-(sp)
         movea.l d0,a0
@@ -219,13 +280,14 @@ copy_text_row:
         movem.l (sp)+,d3-d7/a2-a4
         rts
 
-; fn fill_text_row(to, pattern)
+; fn fill_text_row(to, first, second)
 fill_text_row:
         movea.l d0,a0
         moveq   #31,d0
 @half_line:
-        .rept 10
+        .rept 5
         move.l  d1,(a0)+
+        move.l  d2,(a0)+
         .endr
         dbra    d0,@half_line
         rts

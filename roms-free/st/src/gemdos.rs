@@ -1,15 +1,15 @@
 //! Trap 1. `Super` is in `entry.s`.
 
-use crate::call::{self, BAD_DRIVE, Call, INVALID_FUNCTION, TRUE};
+use crate::call::{self, Call, INVALID_FUNCTION, TRUE};
 use crate::cpu::At;
 use crate::host::protocol::gemdos::*;
 use crate::streams::{self, Handle, INPUT, OUTPUT};
-use crate::system::{self, DRIVE_C};
-use crate::{host, memory};
+use crate::{host, memory, process, system};
 
 const PTERM0: u16 = 0x00;
 const CCONIN: u16 = 0x01;
 const CCONOUT: u16 = 0x02;
+const CAUXIN: u16 = 0x03;
 const CAUXOUT: u16 = 0x04;
 const CPRNOUT: u16 = 0x05;
 const CRAWIO: u16 = 0x06;
@@ -18,12 +18,10 @@ const CNECIN: u16 = 0x08;
 const CCONWS: u16 = 0x09;
 const CCONRS: u16 = 0x0A;
 const CCONIS: u16 = 0x0B;
-const DSETDRV: u16 = 0x0E;
 const CCONOS: u16 = 0x10;
 const CPRNOS: u16 = 0x11;
 const CAUXIS: u16 = 0x12;
 const CAUXOS: u16 = 0x13;
-const DGETDRV: u16 = 0x19;
 const FSETDTA: u16 = 0x1A;
 const TGETDATE: u16 = 0x2A;
 const TSETDATE: u16 = 0x2B;
@@ -37,6 +35,7 @@ const FFORCE: u16 = 0x46;
 const MALLOC: u16 = 0x48;
 const MFREE: u16 = 0x49;
 const MSHRINK: u16 = 0x4A;
+const PEXEC: u16 = 0x4B;
 const PTERM: u16 = 0x4C;
 /// C libraries try MiNT's calls, and do without when TOS refuses them.
 const FIRST_MINT_CALL: u16 = 0xFF;
@@ -51,11 +50,12 @@ extern "C" fn gemdos(call: Call) -> i32 {
     let function = call.function();
     let handle = |offset| call.word(offset) as Handle;
     let on_drive = |first, second, third| host::command(function, first, second, third);
-    let transfer_address = At::<u32>::new(system::RUNNING_PROGRAM.get() + 0x20);
+    let transfer_address = process::transfer_address();
     match function {
-        PTERM0 => system::terminate(0),
-        PTERM => system::terminate(call.word(2)),
-        PTERMRES => system::terminate(call.word(6)),
+        PTERM0 => process::terminate(0),
+        PTERM => process::terminate(call.word(2)),
+        PTERMRES => process::stay_resident(call.long(2), call.word(6)),
+        PEXEC => process::execute(call),
         SVERSION => VERSION,
 
         CCONIN => streams::read_echoed() as i32,
@@ -73,7 +73,7 @@ extern "C" fn gemdos(call: Call) -> i32 {
         }
         CCONIS => streams::input_status(),
         CCONOS | CAUXOS => TRUE,
-        CPRNOS | CAUXIS => 0,
+        CPRNOS | CAUXIS | CAUXIN => 0,
 
         TGETDATE => (host::time() >> 16) as i32,
         TGETTIME => (host::time() & 0xFFFF) as i32,
@@ -85,11 +85,10 @@ extern "C" fn gemdos(call: Call) -> i32 {
         MFREE => memory::free(call.long(2)),
         MSHRINK => memory::shrink(call.long(4), call.long(8)),
 
-        DSETDRV => system::DRIVES.get() as i32,
-        DGETDRV => DRIVE_C.into(),
-        // These count drives from 1, and 0 is the current one.
-        DFREE | DGETPATH if call.word(6) != 0 && call.word(6) != DRIVE_C + 1 => BAD_DRIVE,
-        DFREE | DGETPATH | DCREATE | DDELETE | DSETPATH | FDELETE => on_drive(call.long(2), 0, 0),
+        DSETDRV => on_drive(call.word(2).into(), 0, 0) | system::drives() as i32,
+        DGETDRV => on_drive(0, 0, 0),
+        DFREE | DGETPATH => on_drive(call.long(2), call.word(6).into(), 0),
+        DCREATE | DDELETE | DSETPATH | FDELETE => on_drive(call.long(2), 0, 0),
         FRENAME => on_drive(call.long(4), call.long(8), 0),
         FATTRIB => on_drive(call.long(2), call.word(6).into(), call.word(8).into()),
         FGETDTA => transfer_address.get() as i32,
@@ -101,7 +100,8 @@ extern "C" fn gemdos(call: Call) -> i32 {
         FSNEXT => on_drive(transfer_address.get(), 0, 0),
 
         FCREATE | FOPEN => {
-            streams::open_device(call.long(2)).unwrap_or_else(|| on_drive(call.long(2), call.word(6).into(), 0))
+            let open_file = || streams::opened(on_drive(call.long(2), call.word(6).into(), 0), 0);
+            streams::open_device(call.long(2)).unwrap_or_else(open_file)
         }
         FCLOSE => streams::close(handle(2)),
         FREAD => streams::read(handle(2), call.long(4), call.long(8)),
@@ -112,7 +112,10 @@ extern "C" fn gemdos(call: Call) -> i32 {
         FFORCE => streams::force(handle(2), handle(4)),
 
         FIRST_MINT_CALL..=LAST_MINT_CALL => INVALID_FUNCTION,
-        _ => call::unsupported(1, function),
+        _ => {
+            call::unknown(1, function);
+            INVALID_FUNCTION
+        }
     }
 }
 

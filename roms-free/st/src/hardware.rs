@@ -5,9 +5,16 @@ use crate::cpu::{At, without_interrupts};
 pub const MEMORY_CONFIGURATION: At<u8> = At::new(0xFF_8001);
 const VIDEO_BASE_HIGH: At<u8> = At::new(0xFF_8201);
 const VIDEO_BASE_MIDDLE: At<u8> = At::new(0xFF_8203);
+pub const SYNC_MODE: At<u8> = At::new(0xFF_820A);
+pub const FIFTY_HERTZ: u8 = 2;
 pub const COLOURS: At<u16> = At::new(0xFF_8240);
 pub const RESOLUTION: At<u8> = At::new(0xFF_8260);
+pub const LOW_RESOLUTION: u8 = 0;
 pub const HIGH_RESOLUTION: u8 = 2;
+
+pub fn has_colour_monitor() -> bool {
+    mfp::PINS.get() & mfp::COLOUR_PIN != 0
+}
 
 pub fn video_base() -> u32 {
     u32::from(VIDEO_BASE_HIGH.get()) << 16 | u32::from(VIDEO_BASE_MIDDLE.get()) << 8
@@ -51,6 +58,7 @@ pub mod mfp {
     pub const FIRST_VECTOR: u8 = 64;
     pub const SOFTWARE_END_OF_INTERRUPT: u8 = 8;
     pub const ACIA_PIN: u8 = 1 << 4;
+    pub const COLOUR_PIN: u8 = 1 << 7;
     pub const ACIA_CHANNEL: u8 = 6;
     pub const TIMER_CHANNELS: [u8; 4] = [13, 8, 5, 4];
     pub const TIMER_C: u8 = 2;

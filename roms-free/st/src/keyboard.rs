@@ -1,6 +1,7 @@
 //! From scan codes to characters: the shift keys, the US layout, key repeat and the type-ahead buffer.
 
 use crate::cpu::{At, Volatile, sleep_until};
+use crate::sound;
 
 const RIGHT_SHIFT: u8 = 1;
 const LEFT_SHIFT: u8 = 2;
@@ -12,9 +13,16 @@ const BREAK: u8 = 0x80;
 const CAPS_LOCK_KEY: u8 = 0x3A;
 const FUNCTION_KEYS: core::ops::RangeInclusive<u8> = 0x3B..=0x44;
 const SHIFTED_FUNCTION_KEYS: u8 = 0x54;
+/// From 1 to =, which have other codes with Alternate.
+const TOP_ROW: core::ops::RangeInclusive<u8> = 0x02..=0x0D;
+const ALTERNATE_TOP_ROW: u8 = 0x78;
+/// Home, Left and Right, each with its code with Control.
+const CONTROL_CURSOR_KEYS: [(u8, u8); 3] = [(0x47, 0x77), (0x4B, 0x73), (0x4D, 0x74)];
+/// With Alternate, TOS keeps these for itself: Home, the arrows and Insert work the mouse, and Help prints the screen.
+const SYSTEM_KEYS: [u8; 7] = [0x47, 0x48, 0x4B, 0x4D, 0x50, 0x52, 0x62];
 
 /// TOS's `conterm`.
-const CONSOLE_OPTIONS: At<u8> = At::new(0x484);
+pub const CONSOLE_OPTIONS: At<u8> = At::new(0x484);
 const OPTION_REPEAT: u8 = 2;
 const OPTION_REPORT_SHIFT: u8 = 8;
 
@@ -72,7 +80,7 @@ static BUFFER: [Volatile<u32>; BUFFER_KEYS] = [const { Volatile::new(0) }; _];
 
 pub fn start() {
     RECORD.buffer.set(BUFFER[0].address());
-    CONSOLE_OPTIONS.set(OPTION_REPEAT);
+    CONSOLE_OPTIONS.set(OPTION_REPEAT | sound::OPTION_BELL);
     restore_layouts();
 }
 
@@ -137,11 +145,26 @@ fn add(mut key: u8) {
     if shifted && FUNCTION_KEYS.contains(&key) {
         key += SHIFTED_FUNCTION_KEYS - FUNCTION_KEYS.start();
     }
-    if shift & ALTERNATE != 0 && character.is_ascii_alphanumeric() {
-        character = 0;
-    } else if shift & CONTROL != 0 {
-        character = if character == b'\r' { b'\n' } else { character & 0x1F };
+    if shift & CONTROL != 0 {
+        key = CONTROL_CURSOR_KEYS.iter().find(|&&(plain, _)| plain == key).map_or(key, |&(_, code)| code);
+        character = match character {
+            b'\r' => b'\n',
+            b'2' => 0,
+            b'6' => 0x1E,
+            b'-' => 0x1F,
+            _ => character & 0x1F,
+        };
     }
+    if shift & ALTERNATE != 0 {
+        if SYSTEM_KEYS.contains(&key) {
+            return;
+        } else if TOP_ROW.contains(&key) {
+            (key, character) = (key - TOP_ROW.start() + ALTERNATE_TOP_ROW, 0);
+        } else if character.is_ascii_alphabetic() {
+            character = 0;
+        }
+    }
+    sound::click();
     let reported_shift = if CONSOLE_OPTIONS.get() & OPTION_REPORT_SHIFT != 0 { shift } else { 0 };
     let (tail, slot) = slot_after(RECORD.tail.get());
     if tail != RECORD.head.get() {

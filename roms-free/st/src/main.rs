@@ -1,7 +1,7 @@
 //! Petri's firmware for the Atari ST: the part of TOS that programs without GEM use.
 //!
-//! `entry.s` holds the ROM header and the ways in from traps and interrupts. Files, the time of day and the end of the
-//! run are the host cartridge's work.
+//! `entry.s` holds the ROM header and the ways in from traps and interrupts. Files, sectors, the time of day and the end
+//! of the run are the host cartridge's work.
 
 #![no_std]
 #![no_main]
@@ -10,25 +10,34 @@ mod bios;
 mod call;
 mod console;
 mod cpu;
+mod disk;
 mod gemdos;
 mod hardware;
 mod host;
 mod ikbd;
 mod keyboard;
+mod line_a;
 mod memory;
+mod process;
+mod screen;
+mod sound;
 mod streams;
 mod system;
 mod xbios;
 
 petri_guest::assembly!(include_str!("entry.s"));
+petri_guest::assembly!(include_str!("cartridge.s"));
 
-/// Makes the machine ready. `entry.s` then starts the timer and the program.
+/// Makes the machine ready. `entry.s` then starts the timer and the program, or the disk if this is not 0.
 #[unsafe(no_mangle)]
-extern "C" fn boot() {
+extern "C" fn boot() -> i32 {
     system::start();
     keyboard::start();
     ikbd::start();
     memory::start();
+    let plan = host::command(host::protocol::PLAN, 0, 0, 0);
+    console::CURSOR_ENABLED.set(plan & host::protocol::PLAN_NO_CURSOR == 0);
+    plan & host::protocol::PLAN_FROM_DISK
 }
 
 #[panic_handler]

@@ -2,7 +2,8 @@
 
 use crate::call::{BAD_BLOCK, CANNOT_GROW};
 use crate::cpu::Volatile;
-use crate::system::{PROGRAM_MEMORY, SCREEN};
+use crate::process::RUNNING_PROGRAM;
+use crate::system::{PROGRAM_MEMORY, PROGRAM_MEMORY_END};
 
 /// More blocks than TOS manages.
 const BLOCK_LIMIT: usize = 512;
@@ -11,15 +12,18 @@ const BLOCK_LIMIT: usize = 512;
 struct Block {
     start: u32,
     end: u32,
+    /// The basepage of the process whose end frees it.
+    owner: u32,
 }
 
 /// The blocks in use, by address. The screen is the last.
-static BLOCKS: [Volatile<Block>; BLOCK_LIMIT] = [const { Volatile::new(Block { start: 0, end: 0 }) }; _];
+static BLOCKS: [Volatile<Block>; BLOCK_LIMIT] = [const { Volatile::new(Block { start: 0, end: 0, owner: 0 }) }; _];
 static COUNT: Volatile<usize> = Volatile::new(2);
 
 pub fn start() {
-    BLOCKS[0].set(Block { start: PROGRAM_MEMORY, end: SCREEN });
-    BLOCKS[1].set(Block { start: SCREEN, end: SCREEN });
+    let screen = PROGRAM_MEMORY_END.get();
+    BLOCKS[0].set(Block { start: PROGRAM_MEMORY, end: screen, owner: PROGRAM_MEMORY });
+    BLOCKS[1].set(Block { start: screen, end: screen, owner: 0 });
 }
 
 pub fn largest_free() -> u32 {
@@ -32,7 +36,7 @@ pub fn allocate(bytes: u32) -> u32 {
     let found = gaps().enumerate().find(|(_, gap)| gap.end - gap.start >= bytes);
     let Some((index, Block { start, .. })) = found.filter(|_| bytes != 0 && count < BLOCK_LIMIT) else { return 0 };
     (index..count).rev().for_each(|index| BLOCKS[index + 1].set(BLOCKS[index].get()));
-    BLOCKS[index].set(Block { start, end: start + bytes });
+    BLOCKS[index].set(Block { start, end: start + bytes, owner: RUNNING_PROGRAM.get() });
     COUNT.set(count + 1);
     start
 }
@@ -44,13 +48,25 @@ pub fn free(start: u32) -> i32 {
     0
 }
 
+pub fn free_all_of(owner: u32) {
+    while let Some(block) = BLOCKS[..COUNT.get() - 1].iter().map(Volatile::get).find(|block| block.owner == owner) {
+        free(block.start);
+    }
+}
+
+/// Gives a new owner to the blocks that are chosen by their start and their present one.
+pub fn hand_over(is_chosen: impl Fn(u32, u32) -> bool, owner: u32) {
+    let chosen = BLOCKS[..COUNT.get() - 1].iter().filter(|block| is_chosen(block.get().start, block.get().owner));
+    chosen.for_each(|block| block.set(Block { owner, ..block.get() }));
+}
+
 pub fn shrink(start: u32, bytes: u32) -> i32 {
     let Some(index) = find(start) else { return BAD_BLOCK };
     match rounded(bytes) {
         0 => free(start),
         bytes if bytes > BLOCKS[index].get().end - start => CANNOT_GROW,
         bytes => {
-            BLOCKS[index].set(Block { start, end: start + bytes });
+            BLOCKS[index].set(Block { end: start + bytes, ..BLOCKS[index].get() });
             0
         }
     }
@@ -67,8 +83,9 @@ fn find(start: u32) -> Option<usize> {
 /// The free memory before each block.
 fn gaps() -> impl Iterator<Item = Block> {
     let mut free_from = PROGRAM_MEMORY;
-    BLOCKS[..COUNT.get()]
-        .iter()
-        .map(Volatile::get)
-        .map(move |block| Block { start: core::mem::replace(&mut free_from, block.end), end: block.start })
+    BLOCKS[..COUNT.get()].iter().map(Volatile::get).map(move |block| Block {
+        start: core::mem::replace(&mut free_from, block.end),
+        end: block.start,
+        owner: 0,
+    })
 }

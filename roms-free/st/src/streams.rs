@@ -2,8 +2,8 @@
 
 use crate::call::{BAD_HANDLE, TRUE};
 use crate::cpu::{At, Volatile};
-use crate::host::protocol::{FIRST_FILE_HANDLE, gemdos};
-use crate::{console, host, keyboard, system};
+use crate::host::protocol::{FILE_HANDLES, FIRST_FILE_HANDLE, gemdos};
+use crate::{console, host, keyboard, process};
 
 pub type Handle = i16;
 
@@ -23,6 +23,8 @@ const INTERRUPTED: u16 = -32i16 as u16;
 const DEFAULTS: [Handle; FIRST_FILE_HANDLE as usize] = [CONSOLE, CONSOLE, SERIAL_PORT, PRINTER, CONSOLE, CONSOLE];
 /// Where `Fforce` has sent each standard handle.
 static REDIRECTED: [Volatile<Option<Handle>>; DEFAULTS.len()] = [const { Volatile::new(None) }; _];
+/// For each handle from `Fdup`, the device that it is a copy of, or 0.
+static DEVICE_COPIES: [Volatile<i8>; FILE_HANDLES as usize] = [const { Volatile::new(0) }; _];
 static ONE_BYTE: Volatile<u8> = Volatile::new(0);
 
 /// The handle of a device, if a path is its name. TOS gives it as a word, so that it does not look like an error.
@@ -35,19 +37,36 @@ pub fn open_device(path: u32) -> Option<i32> {
 
 /// The device or file behind a handle.
 pub fn resolve(handle: Handle) -> Handle {
-    REDIRECTED.get(handle as usize).map_or(handle, |target| target.get().unwrap_or(DEFAULTS[handle as usize]))
+    match REDIRECTED.get(handle as usize) {
+        Some(target) => target.get().unwrap_or(DEFAULTS[handle as usize]),
+        None => device_copy(handle).map_or(handle, |device| device.get().into()),
+    }
+}
+
+fn copy_slot(handle: Handle) -> Option<&'static Volatile<i8>> {
+    DEVICE_COPIES.get((handle as u16).wrapping_sub(FIRST_FILE_HANDLE) as usize)
+}
+
+fn device_copy(handle: Handle) -> Option<&'static Volatile<i8>> {
+    copy_slot(handle).filter(|slot| slot.get() != 0)
+}
+
+/// Notes what a handle that the host has just given out stands for. It may have been a copy in a process that has ended.
+pub fn opened(handle: i32, device: Handle) -> i32 {
+    copy_slot(handle as Handle).into_iter().for_each(|slot| slot.set(device.min(0) as i8));
+    handle
 }
 
 pub fn duplicate(handle: Handle) -> i32 {
-    match resolve(handle) {
-        device @ PRINTER..=CONSOLE => (device as u16).into(),
-        file => host::command(gemdos::FDUP, file as u32, 0, 0),
-    }
+    let target = resolve(handle);
+    if target < PRINTER { BAD_HANDLE } else { opened(host::command(gemdos::FDUP, target as u32, 0, 0), target) }
 }
 
 pub fn force(standard: Handle, target: Handle) -> i32 {
     let Some(slot) = REDIRECTED.get(standard as usize) else { return BAD_HANDLE };
-    let copy = duplicate(target);
+    let device = resolve(target);
+    let is_device = (PRINTER..=CONSOLE).contains(&device);
+    let copy = if is_device { (device as u16).into() } else { duplicate(target) };
     if copy >= 0 {
         close(standard);
         slot.set(Some(copy as Handle));
@@ -56,7 +75,10 @@ pub fn force(standard: Handle, target: Handle) -> i32 {
 }
 
 pub fn close(handle: Handle) -> i32 {
-    let target = resolve(handle);
+    let target = device_copy(handle).map_or(resolve(handle), |device| {
+        device.set(0);
+        handle
+    });
     if let Some(slot) = REDIRECTED.get(handle as usize) {
         slot.set(None);
     }
@@ -106,7 +128,7 @@ pub fn read_raw(handle: Handle) -> u32 {
 pub fn read_checked(handle: Handle) -> u32 {
     let key = read_raw(handle);
     if key as u8 == CONTROL_C {
-        system::terminate(INTERRUPTED);
+        process::terminate(INTERRUPTED);
     }
     key
 }

@@ -3,18 +3,20 @@
 use crate::cpu::{At, Volatile, address_of, call_routine, do_nothing, sleep_until};
 use crate::hardware::{self, mfp, sound};
 use crate::host::{self, protocol};
-use crate::{call, keyboard};
+use crate::{call, keyboard, process, screen};
 
 pub const VECTORS: At<u32> = At::new(0);
 const TIMER_HOOK: At<u32> = At::new(0x400);
 const CRITICAL_ERROR_HOOK: At<u32> = At::new(0x404);
-const TERMINATE_HOOK: At<u32> = At::new(0x408);
+pub const TERMINATE_HOOK: At<u32> = At::new(0x408);
+/// Three places whose values say that the memory has been measured.
+const MEMORY_IS_VALID: [(u32, u32); 3] = [(0x420, 0x7520_19F3), (0x43A, 0x2376_98AA), (0x51A, 0x5555_AAAA)];
+const MEMORY_CONFIGURATION: At<u8> = At::new(0x424);
 const RAM_TOP: At<u32> = At::new(0x42E);
 const PROGRAM_MEMORY_START: At<u32> = At::new(0x432);
-const PROGRAM_MEMORY_END: At<u32> = At::new(0x436);
+pub const PROGRAM_MEMORY_END: At<u32> = At::new(0x436);
 pub const TIMER_MILLISECONDS: At<u16> = At::new(0x442);
 const BOOT_DRIVE: At<u16> = At::new(0x446);
-const SHIFTER_MODE: At<u8> = At::new(0x44C);
 pub const LOGICAL_SCREEN: At<u32> = At::new(0x44E);
 const VBL_SEMAPHORE: At<i16> = At::new(0x452);
 const VBL_ROUTINE_COUNT: At<u16> = At::new(0x454);
@@ -23,26 +25,30 @@ pub const NEXT_COLOURS: At<u32> = At::new(0x45A);
 const NEXT_SCREEN: At<u32> = At::new(0x45E);
 const VBLS_SERVED: At<u32> = At::new(0x462);
 const VBL_COUNT: At<u32> = At::new(0x466);
+const FLOPPY_DRIVES: At<u16> = At::new(0x4A6);
 pub const HZ_200: At<u32> = At::new(0x4BA);
-pub const DRIVES: At<u32> = At::new(0x4C2);
+const DRIVES: At<u32> = At::new(0x4C2);
+pub const DISK_BUFFER: At<u32> = At::new(0x4C6);
 const DEFAULT_VBL_ROUTINES: u32 = 0x4CE;
 const ROM_HEADER: At<u32> = At::new(0x4F2);
 
-pub const DRIVE_C: u16 = 2;
 pub const PROGRAM_MEMORY: u32 = 0x1_0000;
-pub const SCREEN: u32 = 0xF_8000;
+const SCREEN_BYTES: u32 = 0x8000;
+/// What TOS starts with.
+const DEFAULT_COLOURS: [u16; 16] =
+    [0x777, 0x700, 0x070, 0x770, 0x007, 0x707, 0x077, 0x555, 0x333, 0x733, 0x373, 0x773, 0x337, 0x737, 0x377, 0x000];
 /// 2,457,600 Hz, divided by 64 and by this, is 200 Hz.
 const TIMER_C_DATA: u8 = 192;
 
-/// The program's basepage.
-#[unsafe(no_mangle)]
-pub static RUNNING_PROGRAM: Volatile<u32> = Volatile::new(0);
+static TWO_SECTORS: [Volatile<u16>; 512] = [const { Volatile::new(0) }; _];
 #[unsafe(no_mangle)]
 static TICKS_TO_SYSTEM_TIMER: Volatile<u8> = Volatile::new(4);
 
 unsafe extern "C" {
     fn _start();
     fn unhandled_exception();
+    fn division_by_zero();
+    fn line_a_exception();
     fn horizontal_blank_interrupt();
     fn vertical_blank_interrupt();
     fn timer_c_interrupt();
@@ -57,6 +63,8 @@ pub fn start() {
     for vector in 2..256 {
         VECTORS.nth(vector).set(vector << 24 | address_of!(unhandled_exception));
     }
+    VECTORS.nth(5).set(address_of!(division_by_zero));
+    VECTORS.nth(10).set(address_of!(line_a_exception));
     VECTORS.nth(26).set(address_of!(horizontal_blank_interrupt));
     VECTORS.nth(28).set(address_of!(vertical_blank_interrupt));
     VECTORS.nth(32 + 1).set(address_of!(gemdos_trap));
@@ -68,23 +76,30 @@ pub fn start() {
     }
 
     ROM_HEADER.set(address_of!(_start));
-    RAM_TOP.set(0x10_0000);
+    RAM_TOP.set(host::command(protocol::MEMORY, 0, 0, 0) as u32);
+    MEMORY_IS_VALID.into_iter().for_each(|(place, value)| At::new(place).set(value));
+    MEMORY_CONFIGURATION.set(hardware::MEMORY_CONFIGURATION.get());
+    let screen = RAM_TOP.get() - SCREEN_BYTES;
     PROGRAM_MEMORY_START.set(PROGRAM_MEMORY);
-    PROGRAM_MEMORY_END.set(SCREEN);
-    BOOT_DRIVE.set(DRIVE_C);
-    DRIVES.set(1 << DRIVE_C);
+    PROGRAM_MEMORY_END.set(screen);
+    BOOT_DRIVE.set(host::command(protocol::gemdos::DGETDRV, 0, 0, 0) as u16);
+    FLOPPY_DRIVES.set(drives() as u16 & 1);
+    DISK_BUFFER.set(TWO_SECTORS[0].address());
     TIMER_MILLISECONDS.set(20);
     VBL_SEMAPHORE.set(1);
     VBL_ROUTINE_COUNT.set(8);
     VBL_ROUTINES.set(DEFAULT_VBL_ROUTINES);
-    LOGICAL_SCREEN.set(SCREEN);
-    SHIFTER_MODE.set(hardware::HIGH_RESOLUTION);
+    LOGICAL_SCREEN.set(screen);
 
-    // Two banks of 512 KB.
-    hardware::MEMORY_CONFIGURATION.set(0b0101);
-    hardware::RESOLUTION.set(hardware::HIGH_RESOLUTION);
-    hardware::set_video_base(SCREEN);
-    hardware::COLOURS.set(0x777);
+    hardware::set_video_base(screen);
+    if hardware::has_colour_monitor() {
+        hardware::SYNC_MODE.set(hardware::FIFTY_HERTZ);
+        screen::set_resolution(hardware::LOW_RESOLUTION);
+        (0..).zip(DEFAULT_COLOURS).for_each(|(number, colour)| hardware::COLOURS.nth(number).set(colour));
+    } else {
+        screen::set_resolution(hardware::HIGH_RESOLUTION);
+        hardware::COLOURS.set(DEFAULT_COLOURS[0]);
+    }
     // Both ports are outputs, no channel sounds, and no drive is selected.
     sound::update(sound::MIXER, |_| 0xFF);
     sound::update(sound::PORT_A, |_| 0x07);
@@ -93,6 +108,12 @@ pub fn start() {
     mfp::set_timer(mfp::TIMER_C, 0, TIMER_C_DATA);
     set_mfp_handler(mfp::TIMER_CHANNELS[usize::from(mfp::TIMER_C)], address_of!(timer_c_interrupt));
     set_mfp_handler(mfp::ACIA_CHANNEL, address_of!(acia_interrupt));
+}
+
+/// A bit for each drive. The floppy's comes with its first disk.
+pub fn drives() -> u32 {
+    DRIVES.update(|drives| drives | host::command(protocol::DRIVES, 0, 0, 0) as u32);
+    DRIVES.get()
 }
 
 pub fn set_mfp_handler(channel: u8, handler: u32) {
@@ -104,14 +125,6 @@ pub fn set_mfp_handler(channel: u8, handler: u32) {
 pub fn await_vertical_blank() {
     let count = VBL_COUNT.get();
     sleep_until(|| VBL_COUNT.get() != count);
-}
-
-pub fn terminate(status: u16) -> ! {
-    // Taken away first, in case the routine terminates too.
-    let hook = TERMINATE_HOOK.get();
-    TERMINATE_HOOK.set(address_of!(do_nothing));
-    call_routine(hook, 0);
-    host::stop(protocol::EXIT, status.into(), 0)
 }
 
 #[unsafe(no_mangle)]
@@ -142,6 +155,7 @@ extern "C" fn vertical_blank() {
 #[unsafe(no_mangle)]
 extern "C" fn system_timer() {
     keyboard::repeat();
+    crate::sound::tick();
     // The routine expects a word on the stack.
     call_routine(TIMER_HOOK.get(), u32::from(TIMER_MILLISECONDS.get()) << 16);
 }
@@ -153,7 +167,7 @@ extern "C" fn gem(selector: u32) -> u32 {
     const ASK_FOR_AES: u16 = 201;
     const ASK_FOR_GDOS: u16 = -2i16 as u16;
     match selector as u16 {
-        TERMINATE => terminate(0),
+        TERMINATE => process::terminate(0),
         ASK_FOR_AES | ASK_FOR_GDOS => selector,
         function => call::unsupported(2, function),
     }

@@ -3,20 +3,28 @@
 use crate::call::{self, Call, TRUE};
 use crate::cpu::{At, Volatile};
 use crate::hardware::{self, Acia, mfp, sound};
-use crate::{console, host, ikbd, keyboard, system};
+use crate::host::{self, protocol};
+use crate::{console, disk, ikbd, keyboard, screen, system};
 
 const INITMOUS: u16 = 0;
+const SSBRK: u16 = 1;
 const PHYSBASE: u16 = 2;
 const LOGBASE: u16 = 3;
 const GETREZ: u16 = 4;
 const SETSCREEN: u16 = 5;
 const SETPALETTE: u16 = 6;
 const SETCOLOR: u16 = 7;
+const FLOPRD: u16 = 8;
+const FLOPFMT: u16 = 10;
 const MIDIWS: u16 = 12;
 const MFPINT: u16 = 13;
 const IOREC: u16 = 14;
+const RSCONF: u16 = 15;
 const KEYTBL: u16 = 16;
 const RANDOM: u16 = 17;
+const PROTOBT: u16 = 18;
+const FLOPVER: u16 = 19;
+const SCRDMP: u16 = 20;
 const CURSCONF: u16 = 21;
 const SETTIME: u16 = 22;
 const GETTIME: u16 = 23;
@@ -29,14 +37,25 @@ const OFFGIBIT: u16 = 29;
 const ONGIBIT: u16 = 30;
 const XBTIMER: u16 = 31;
 const DOSOUND: u16 = 32;
+const SETPRT: u16 = 33;
 const KBDVBASE: u16 = 34;
 const KBRATE: u16 = 35;
+const PRTBLK: u16 = 36;
 const VSYNC: u16 = 37;
+const PUNTAES: u16 = 39;
+const FLOPRATE: u16 = 41;
 const BLITMODE: u16 = 64;
 
 const KEYBOARD_RECORD: u16 = 1;
 const WRITE_REGISTER: u8 = 0x80;
 
+const SET_BLINK_RATE: u16 = 4;
+const GET_BLINK_RATE: u16 = 5;
+
+/// In frames. It is only kept, as the cursor does not blink.
+static BLINK_RATE: Volatile<u8> = Volatile::new(30);
+/// The record of the serial port's and of MIDI's input, in which nothing ever arrives.
+static EMPTY_RECORD: [Volatile<u16>; 17] = [const { Volatile::new(0) }; _];
 static SEED: Volatile<u32> = Volatile::new(0);
 
 #[unsafe(no_mangle)]
@@ -53,6 +72,7 @@ extern "C" fn xbios(call: Call) -> u32 {
         }
         INITMOUS => start_mouse(call.word(2), At::new(call.long(4)), call.long(8)) as u32,
         IOREC if call.word(2) == KEYBOARD_RECORD => &raw const keyboard::RECORD as u32,
+        IOREC => EMPTY_RECORD[0].address(),
         KBDVBASE => &raw const ikbd::VECTORS as u32,
         KEYTBL => {
             for (table, offset) in keyboard::TABLES.iter().zip([2, 6, 10]) {
@@ -63,11 +83,10 @@ extern "C" fn xbios(call: Call) -> u32 {
         KBRATE => keyboard::REPEAT_RATE.iter().zip([2, 4]).fold(0, |old, (ticks, offset)| {
             old << 8 | u32::from(call.setting(offset).map_or(ticks.get(), |new| ticks.replace(new as u8)))
         }),
-        RANDOM => {
-            let seed = if SEED.get() == 0 { host::time() ^ system::HZ_200.get() } else { SEED.get() };
-            SEED.set(seed.wrapping_mul(3_141_592_621).wrapping_add(1));
-            SEED.get() >> 8
-        }
+        RANDOM => random(),
+        FLOPRD..=FLOPFMT | FLOPVER => host::command(protocol::XBIOS_DISK, call.address(), 0, 0) as u32,
+        CURSCONF if call.word(2) == GET_BLINK_RATE => BLINK_RATE.get().into(),
+        DOSOUND => crate::sound::play(Some(call.long(2)).filter(|&list| list as i32 >= 0)),
         GETTIME => host::time(),
         SETTIME => host::set_time(call.long(2)) as u32,
         GIACCESS => {
@@ -76,30 +95,44 @@ extern "C" fn xbios(call: Call) -> u32 {
         }
         OFFGIBIT => sound::update(sound::PORT_A, |port| port & call.byte(2)).into(),
         ONGIBIT => sound::update(sound::PORT_A, |port| port | call.byte(2)).into(),
-        // There is no loudspeaker and no blitter.
-        DOSOUND | BLITMODE => 0,
-        _ => {
-            procedure(call);
-            0
-        }
+        // There is no blitter, and nothing for these settings to change.
+        BLITMODE | RSCONF | SETPRT | FLOPRATE => 0,
+        _ => procedure(call).into(),
     }
 }
 
-/// The calls without a result.
-fn procedure(call: Call) {
+fn random() -> u32 {
+    let seed = if SEED.get() == 0 { host::time() ^ system::HZ_200.get() } else { SEED.get() };
+    SEED.set(seed.wrapping_mul(3_141_592_621).wrapping_add(1));
+    SEED.get() >> 8
+}
+
+/// A monitor allows only its own resolutions, but asking for any clears the screen.
+fn set_resolution(resolution: u16) {
+    let is_colour = resolution < hardware::HIGH_RESOLUTION.into();
+    if !hardware::has_colour_monitor() {
+        host::command(protocol::WANTS_COLOUR, is_colour.into(), 0, 0);
+    } else if is_colour {
+        system::await_vertical_blank();
+        screen::set_resolution(resolution as u8);
+        console::reset_colours();
+    }
+    console::clear();
+}
+
+/// The calls without a result, which give 0.
+fn procedure(call: Call) -> u16 {
     match call.function() {
         SETSCREEN => {
             call.address_setting(2).into_iter().for_each(|screen| system::LOGICAL_SCREEN.set(screen));
             call.address_setting(6).into_iter().for_each(hardware::set_video_base);
-            // The monitor allows one resolution, but asking for any clears the screen.
-            if call.setting(10).is_some() {
-                console::clear();
-            }
+            call.setting(10).into_iter().for_each(set_resolution);
         }
         SETPALETTE => system::NEXT_COLOURS.set(call.long(2)),
         VSYNC => system::await_vertical_blank(),
         CURSCONF if call.word(2) < 2 => console::CURSOR_ENABLED.set(call.word(2) == 1),
-        // The other functions are about blinking.
+        CURSCONF if call.word(2) == SET_BLINK_RATE => BLINK_RATE.set(call.byte(4)),
+        PROTOBT => disk::make_boot_sector(call, random()),
         CURSCONF => {}
         BIOSKEYS => keyboard::restore_layouts(),
         function @ (IKBDWS | MIDIWS) => {
@@ -116,8 +149,10 @@ fn procedure(call: Call) {
                 system::set_mfp_handler(mfp::TIMER_CHANNELS[usize::from(timer)], handler);
             }
         }
-        function => call::unsupported(14, function),
+        function @ (SSBRK | SCRDMP | PRTBLK | PUNTAES) => call::unsupported(14, function),
+        function => return call::unknown(14, function),
     }
+    0
 }
 
 /// The parameters are the direction of y, the button action, two steps, and for absolute mode the limits and a place.

@@ -3,8 +3,8 @@
 use super::{ACCESS_CYCLES, ADDRESS_MASK, Bus, USER_RAM};
 use crate::clock::Cycle;
 use crate::cpu::{BusError, Width};
-use crate::dma::Dma;
-use crate::host::protocol;
+use crate::floppy::FloppyPort;
+use crate::host::{Reach, protocol};
 
 /// The first bytes of the address space are the ROM's.
 pub const RESET_VECTOR_BYTES: usize = 8;
@@ -127,7 +127,7 @@ impl Bus {
                 self.stall(if self.sound_burst == 0 { SOUND_WAIT } else { 0 });
                 self.in_step = self.clock + ACCESS_CYCLES;
             }
-            Device::Dma if Dma::reaches_controller(address & 0xFF, write) => self.stall(DISK_WAIT),
+            Device::Dma if FloppyPort::reaches_controller(address & 0xFF, write) => self.stall(DISK_WAIT),
             Device::Acia => {
                 if self.clock != self.in_step {
                     self.wait_for_e_clock();
@@ -138,7 +138,8 @@ impl Bus {
             Device::Rom | Device::Cartridge | Device::Mmu | Device::VideoTiming | Device::Dma => {}
         }
         self.run_events(self.clock);
-        if device == Device::Mfp {
+        // A change of mode can move an edge that Timer B has yet to be told of.
+        if matches!(device, Device::Mfp) || write && (device == Device::VideoTiming || address & 0xFF == 0x60) {
             self.run_mfp(self.clock);
         }
     }
@@ -159,8 +160,8 @@ impl Bus {
             Device::Rom => self.rom.bytes[(address - self.rom.start) as usize],
             Device::Cartridge => self.host.as_ref().map_or(0xFF, |host| host.read(address)),
             Device::Mmu if odd => self.mmu.configuration,
-            Device::VideoTiming | Device::Shifter => self.shifter.read(offset, self.clock),
-            Device::Dma => self.dma.read(offset),
+            Device::VideoTiming | Device::Shifter => self.video.read(offset, self.clock),
+            Device::Dma => self.floppy.read(offset, self.clock),
             Device::Sound if offset & 3 == 0 => self.sound.read(),
             Device::Mfp if odd => self.mfp.read(offset / 2),
             Device::Acia => match offset & 7 {
@@ -178,7 +179,7 @@ impl Bus {
         match (device, address & 7) {
             (Device::Acia, 2) => self.keyboard.take_data(),
             (Device::Acia, 6) => self.midi.take_data(),
-            (Device::Dma, _) if width == Width::Word => self.dma.note_read(address & 0xFF | 1),
+            (Device::Dma, _) if width == Width::Word => self.floppy.note_read(address & 0xFF | 1),
             _ => return,
         }
         self.rewire(self.clock);
@@ -191,10 +192,13 @@ impl Bus {
                 self.mmu.configuration = value;
                 self.choose_ram_path();
             }
-            Device::VideoTiming | Device::Shifter => self.shifter.write(offset, value, now, &self.ram[..]),
-            Device::Dma => self.dma.write(offset, value),
+            Device::VideoTiming | Device::Shifter => self.video.write(offset, value, now, &self.ram),
+            Device::Dma => self.floppy.write(offset, value, now),
             Device::Sound if offset & 3 == 0 => self.sound.select(value),
-            Device::Sound if offset & 3 == 2 => self.sound.write(value),
+            Device::Sound if offset & 3 == 2 => {
+                self.sound.write(value, now);
+                self.floppy.select(self.sound.port_a());
+            }
             Device::Mfp if odd => self.mfp.write(offset / 2, value),
             Device::Acia => match offset & 7 {
                 0 => self.keyboard.write_control(value, now),
@@ -211,10 +215,10 @@ impl Bus {
     fn write_cartridge(&mut self, address: u32, width: Width, value: u16) -> Result<(), BusError> {
         let is_register =
             self.supervisor && width == Width::Word && (protocol::ARGUMENTS..=protocol::COMMAND).contains(&address);
-        let Some(host) = self.host.as_mut().filter(|_| is_register) else { return self.time_out() };
         // The command may fill memory that is on the screen.
-        self.shifter.fetch(self.clock, &self.ram[..]);
-        let busy = host.write(address, value, &mut self.ram[..], self.clock);
+        self.follow_beam();
+        let Some(host) = self.host.as_mut().filter(|_| is_register) else { return self.time_out() };
+        let busy = host.write(address, value, Reach::new(&mut self.ram, &mut self.floppy.drive, self.clock));
         self.stall(busy);
         self.clock += ACCESS_CYCLES;
         self.deadline = 0;

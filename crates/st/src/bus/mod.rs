@@ -9,13 +9,13 @@ use petri_machine::{Access, Input, Watch};
 use crate::acia::Acia;
 use crate::clock::{Cycle, NEVER};
 use crate::cpu::{self, ADDRESS_MASK, BusError, Width, vector};
-use crate::dma::Dma;
+use crate::floppy::{Drive, FloppyPort};
 use crate::host::Host;
 use crate::ikbd::Ikbd;
 use crate::mfp::Mfp;
-use crate::mmu::{Mmu, RAM_BYTES};
+use crate::mmu::{Memory, Mmu};
 use crate::rom::Rom;
-use crate::shifter::{Edge, Shifter};
+use crate::video::{Blank, Edge, Monitor, Video};
 use crate::ym2149::Ym2149;
 
 /// RAM below this is for supervisor mode only.
@@ -35,8 +35,8 @@ const REQUEST_DELAY: Cycle = 4;
 const MFP_ACKNOWLEDGE_WAIT: Cycle = 8;
 const AUTOVECTOR_WAIT: Cycle = 6;
 
-/// The MFP's pins that are high at rest. Pin 7 is low because the monitor is monochrome.
-const PINS_AT_REST: u8 = 0x7F;
+/// The MFP's pins, which are low while they have something to tell.
+const PIN_MONOCHROME: u8 = 1 << 7;
 const PIN_ACIA: u8 = 1 << 4;
 const PIN_DISK: u8 = 1 << 5;
 
@@ -48,6 +48,7 @@ pub struct Mark {
     effects: u64,
 }
 
+#[derive(Clone)]
 pub struct Bus {
     clock: Cycle,
     stalled: Cycle,
@@ -59,10 +60,10 @@ pub struct Bus {
     effects: u64,
     /// How much RAM from `USER_RAM` up needs no decoding: none while it is watched or oddly configured.
     plain_ram: u32,
-    pub ram: Box<[u8; RAM_BYTES]>,
+    pub ram: Box<[u8]>,
     rom: Rom,
     mmu: Mmu,
-    pub shifter: Shifter,
+    pub video: Video,
     mfp: Mfp,
     /// When the MFP began to request an interrupt, and when it next needs to run.
     mfp_request: Cycle,
@@ -70,20 +71,20 @@ pub struct Bus {
     keyboard: Acia,
     midi: Acia,
     ikbd: Ikbd,
-    sound: Ym2149,
+    pub sound: Ym2149,
     /// When the last access to the sound chip or an ACIA ended. One that follows at once is already in step.
     in_step: Cycle,
     sound_burst: u8,
-    dma: Dma,
-    /// In the cartridge port, when the firmware is ours.
+    pub floppy: FloppyPort,
+    /// In the cartridge port, unless a TOS runs with no drive C.
     pub host: Option<Host>,
     watches: Vec<Watch>,
     watch_hit: Option<Access>,
 }
 
 impl Bus {
-    pub fn new(rom: Rom, host: Option<Host>) -> Self {
-        let mut ram: Box<[u8; RAM_BYTES]> = vec![0; RAM_BYTES].try_into().expect("the length is right");
+    pub fn new(rom: Rom, host: Option<Host>, monitor: Monitor, memory: Memory, drive: Drive) -> Self {
+        let mut ram = vec![0; memory.bytes() as usize].into_boxed_slice();
         ram[..map::RESET_VECTOR_BYTES].copy_from_slice(&rom.bytes[..map::RESET_VECTOR_BYTES]);
         let mut bus = Self {
             clock: 0,
@@ -95,8 +96,8 @@ impl Bus {
             plain_ram: 0,
             ram,
             rom,
-            mmu: Mmu::new(),
-            shifter: Shifter::new(),
+            mmu: Mmu::new(memory),
+            video: Video::new(monitor),
             mfp: Mfp::default(),
             mfp_request: NEVER,
             mfp_due: NEVER,
@@ -106,7 +107,7 @@ impl Bus {
             sound: Ym2149::default(),
             in_step: NEVER,
             sound_burst: 0,
-            dma: Dma::default(),
+            floppy: FloppyPort::new(drive),
             host,
             watches: Vec::new(),
             watch_hit: None,
@@ -138,7 +139,7 @@ impl Bus {
     pub fn catch_up(&mut self) {
         let now = self.clock;
         self.run_events(now);
-        let (vbl, hbl) = (self.shifter.vertical_blank.raised(), self.shifter.horizontal_blank.raised());
+        let (vbl, hbl) = (self.video.raised(Blank::Vertical), self.video.raised(Blank::Horizontal));
         (self.interrupt_level, self.deadline) = (0, self.next_event());
         for (raised, level) in [(hbl, HBL_LEVEL), (vbl, VBL_LEVEL), (self.mfp_request, MFP_LEVEL)] {
             match raised.saturating_add(REQUEST_DELAY) {
@@ -170,8 +171,11 @@ impl Bus {
 
     /// Lets time pass until the beam and the E clock are both where they were at power-on.
     pub fn skip_to_power_on_phase(&mut self) {
-        self.clock = self.clock.next_multiple_of(crate::shifter::FRAME_CYCLES * E_CLOCK_CYCLES / 2);
-        self.shifter.vertical_blank.acknowledge(self.clock + Cycle::from(u8::MAX));
+        self.clock = self.clock.next_multiple_of(self.video.frame_cycles() * E_CLOCK_CYCLES / 2);
+        self.run_events(self.clock);
+        self.run_mfp(self.clock);
+        self.video.restart(self.clock);
+        self.rewire(self.clock);
         self.catch_up();
     }
 
@@ -196,31 +200,37 @@ impl Bus {
 
     pub fn chips(&self) -> Vec<(&'static str, String)> {
         vec![
-            ("shifter", self.shifter.to_string()),
+            ("shifter", self.video.to_string()),
             ("MFP", self.mfp.to_string()),
             ("ACIA", self.keyboard.to_string()),
             ("IKBD", self.ikbd.to_string()),
             ("YM2149", self.sound.to_string()),
+            ("WD1772", self.floppy.to_string()),
         ]
     }
 
     fn choose_ram_path(&mut self) {
-        self.plain_ram = if self.watches.is_empty() && self.mmu.is_linear() { RAM_BYTES as u32 - USER_RAM } else { 0 };
+        self.plain_ram =
+            if self.watches.is_empty() && self.mmu.is_linear() { self.ram.len() as u32 - USER_RAM } else { 0 };
     }
 
     fn next_event(&self) -> Cycle {
         let serial = self.keyboard.next_event().min(self.midi.next_event()).min(self.ikbd.next_event());
-        self.shifter.frame_end().min(self.mfp_due).min(serial)
+        self.video.next_event().min(self.floppy.next_event()).min(self.mfp_due).min(serial)
     }
 
     fn run_events(&mut self, until: Cycle) {
         while let now = self.next_event()
             && now <= until
         {
-            if now == self.shifter.frame_end() {
-                self.shifter.finish_frame(&self.ram[..]);
-            }
             self.run_mfp(now);
+            if now == self.video.next_event() {
+                self.video.run_event(&self.ram);
+            }
+            if now == self.floppy.next_event() {
+                self.video.fetch(now, &self.ram);
+                self.floppy.run_event(&mut self.ram);
+            }
             self.midi.transmit(now);
             if let Some(byte) = self.keyboard.transmit(now) {
                 self.ikbd.receive(byte, now);
@@ -239,18 +249,21 @@ impl Bus {
 
     fn run_mfp(&mut self, now: Cycle) {
         let (edge, now) = (self.timer_b_edge(), now.max(self.mfp.now()));
-        self.mfp.advance(now, edge.count(now) - edge.count(self.mfp.now()));
+        self.mfp
+            .advance(now, self.video.edge_count(edge, now).saturating_sub(self.video.edge_count(edge, self.mfp.now())));
     }
 
     /// Passes on what has changed on the interrupt lines.
     fn rewire(&mut self, now: Cycle) {
         let acia = if self.keyboard.interrupts() || self.midi.interrupts() { PIN_ACIA } else { 0 };
-        let disk = if self.dma.interrupts() { PIN_DISK } else { 0 };
-        self.mfp.set_inputs(PINS_AT_REST & !acia & !disk);
+        let disk = if self.floppy.interrupts() { PIN_DISK } else { 0 };
+        let monitor = if self.video.monitor() == Monitor::Mono { PIN_MONOCHROME } else { 0 };
+        self.mfp.set_inputs(!(acia | disk | monitor));
         self.mfp_request = if self.mfp.request().is_some() { self.mfp_request.min(now) } else { NEVER };
 
         let edge = self.timer_b_edge();
-        let timer_b = self.mfp.timer_b_events_awaited().map(|events| edge.time_of(edge.count(self.mfp.now()) + events));
+        let time_of = |events| self.video.time_of_edge(edge, self.video.edge_count(edge, self.mfp.now()) + events);
+        let timer_b = self.mfp.timer_b_events_awaited().map(time_of);
         self.mfp_due = self.mfp.next_event().min(timer_b.unwrap_or(NEVER));
         self.deadline = 0;
     }
@@ -274,10 +287,9 @@ impl Bus {
     fn read_ram(&mut self, place: usize, width: Width) -> u16 {
         self.wait_for_slot();
         self.clock += ACCESS_CYCLES;
-        let (place, even) = (place % RAM_BYTES, (place % RAM_BYTES) & !1);
         match width {
             Width::Byte => self.ram[place].into(),
-            Width::Word => u16::from_be_bytes([self.ram[even], self.ram[even + 1]]),
+            Width::Word => u16::from_be_bytes(self.ram.as_chunks().0[place / 2]),
         }
     }
 
@@ -285,15 +297,23 @@ impl Bus {
     fn write_ram(&mut self, place: usize, width: Width, value: u16) {
         self.effects += 1;
         self.wait_for_slot();
-        if self.shifter.may_have_passed(place as u32, self.clock) {
-            self.shifter.fetch(self.clock, &self.ram[..]);
+        if self.video.may_have_passed(place as u32, self.clock) {
+            self.follow_beam();
         }
         self.clock += ACCESS_CYCLES;
-        let (place, even) = (place % RAM_BYTES, (place % RAM_BYTES) & !1);
         match width {
             Width::Byte => self.ram[place] = value as u8,
-            Width::Word => self.ram[even..even + 2].copy_from_slice(&value.to_be_bytes()),
+            Width::Word => self.ram.as_chunks_mut().0[place / 2] = value.to_be_bytes(),
         }
+    }
+
+    /// Lets the video have what the beam has passed, before memory changes.
+    #[inline(never)]
+    fn follow_beam(&mut self) {
+        if self.video.next_event() <= self.clock {
+            self.run_events(self.clock);
+        }
+        self.video.fetch(self.clock, &self.ram);
     }
 
     fn note_access(&mut self, address: u32, width: Width, value: u16, write: bool) {
@@ -359,17 +379,16 @@ impl cpu::Bus for Bus {
         self.wait_for_e_clock();
         self.stall(AUTOVECTOR_WAIT);
         self.clock += ACCESS_CYCLES;
-        let blank =
-            if level == VBL_LEVEL { &mut self.shifter.vertical_blank } else { &mut self.shifter.horizontal_blank };
-        blank.acknowledge(self.clock);
+        self.run_events(self.clock);
+        self.video.acknowledge(if level == VBL_LEVEL { Blank::Vertical } else { Blank::Horizontal }, self.clock);
         vector::SPURIOUS + level
     }
 
     fn reset(&mut self) {
         self.run_events(self.clock);
         self.mfp.reset();
-        self.sound = Ym2149::default();
-        self.dma = Dma::default();
+        self.sound.reset(self.clock);
+        self.floppy.reset();
         self.rewire(self.clock);
     }
 }

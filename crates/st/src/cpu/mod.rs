@@ -37,6 +37,7 @@ pub(crate) const ADDRESS_MASK: u32 = 0xFF_FFFF;
 
 const SR_TRACE: u16 = 0x8000;
 const SR_SUPERVISOR: u16 = 0x2000;
+/// Enough to see past the firmware's report of a fault to the eight instructions before it.
 const HISTORY: usize = 32;
 
 /// How much of the data bus an access uses.
@@ -80,16 +81,36 @@ pub struct Cpu<B> {
     instructions: usize,
 }
 
+/// The crate's core has no `Clone`, for the sake of caches that only later CPUs use. This is all that a 68000 changes.
+impl<B: Bus + Clone> Clone for Cpu<B> {
+    fn clone(&self) -> Self {
+        let mut core = fresh_core();
+        macro_rules! copy {
+            ($($field:ident)*) => { $(core.$field = self.core.$field;)* };
+        }
+        copy!(dar dar_save sp pc ppc ir sr_save int_mask int_level stopped change_of_flow);
+        copy!(t1_flag t0_flag s_flag m_flag x_flag n_flag not_z_flag v_flag c_flag);
+        copy!(prefetch_queue prefetch_count consume_without_prefetch pending_sync_clocks);
+        copy!(instr_mode run_mode exception_processing last_exception_vector reset_cycles);
+        Self { core, port: self.port.clone(), ..*self }
+    }
+}
+
+fn fresh_core() -> CpuCore {
+    let mut core = CpuCore::new();
+    core.set_cpu_type(CpuType::M68000);
+    core.pulse_reset();
+    // This gives an overflowing division the chip's flags, and leaves tracing to us.
+    core.set_sst_m68000_compat(true);
+    // A fault's frame holds all 32 bits of the address. The bus drops the top eight.
+    core.address_mask = u32::MAX;
+    core
+}
+
 impl<B: Bus> Cpu<B> {
     /// A CPU in supervisor mode with interrupts masked, about to fetch from `pc`.
     pub fn new(bus: B, stack: u32, pc: u32) -> Self {
-        let mut core = CpuCore::new();
-        core.set_cpu_type(CpuType::M68000);
-        core.pulse_reset();
-        // This gives an overflowing division the chip's flags, and leaves tracing to us.
-        core.set_sst_m68000_compat(true);
-        // A fault's frame holds all 32 bits of the address. The bus drops the top eight.
-        core.address_mask = u32::MAX;
+        let mut core = fresh_core();
         core.set_sp(stack);
         core.pc = pc;
         Self {
@@ -244,7 +265,7 @@ impl<B: Bus> Cpu<B> {
         {
             return self.jump_to_subroutine(mode, idle);
         }
-        // The crate's decimal flags are right only outside the mode that `new` chose, where it would also trace.
+        // The crate's decimal flags are right only outside the mode that `fresh_core` chose, where it would also trace.
         let trace = if is_decimal(opcode) { std::mem::take(&mut self.core.t1_flag) } else { 0 };
         self.core.set_sst_m68000_compat(!is_decimal(opcode));
         let result = self.core.step(&mut self.port);

@@ -20,6 +20,7 @@ pub struct Aborted {
     pub pushed: u32,
 }
 
+#[derive(Clone)]
 pub struct Port<B> {
     pub bus: B,
     aborted: Option<Aborted>,

@@ -1,27 +1,31 @@
-//! The errors of GEMDOS.
+//! The errors of the BIOS and of GEMDOS.
 
-use std::io;
+use petri_machine::storage::Refusal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GemdosError {
     General = -1,
+    DriveNotReady = -2,
+    SectorNotFound = -8,
+    UnknownDevice = -15,
     InvalidFunction = -32,
     FileNotFound = -33,
     PathNotFound = -34,
     NoHandles = -35,
     AccessDenied = -36,
     BadHandle = -37,
+    NoMemory = -39,
     BadDrive = -46,
+    NotSameDrive = -48,
     NoMoreFiles = -49,
     Range = -64,
+    NotAProgram = -66,
 }
 
-impl From<io::Error> for GemdosError {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::NotFound => Self::FileNotFound,
-            io::ErrorKind::NotADirectory => Self::PathNotFound,
-            _ => Self::AccessDenied,
-        }
+pub type Result<T> = std::result::Result<T, GemdosError>;
+
+impl From<Refusal> for GemdosError {
+    fn from(refusal: Refusal) -> Self {
+        if refusal == Refusal::NotFound { Self::FileNotFound } else { Self::AccessDenied }
     }
 }

@@ -1,49 +1,87 @@
-//! The host cartridge: our firmware's way to the outside. It is a drive, a clock, a printer and a power switch.
+//! The host cartridge: the ST's way to the outside. It is a drive, a clock, a printer and a power switch.
 //!
-//! The firmware writes arguments and a command to the registers of [`protocol`]. The cartridge reads and writes the
-//! ST's RAM itself, while the CPU waits.
+//! Our firmware, or the cartridge's own driver under a TOS, writes arguments and a command to the registers of
+//! [`protocol`]. The cartridge reads and writes the ST's RAM itself, while the CPU waits. What it learns of the host's
+//! files comes through a [`Link`], so a copy of the machine is told the same.
 
-mod drive;
 mod error;
-mod folder;
+mod files;
 mod names;
 pub mod protocol;
+mod ram;
+mod search;
+mod sectors;
 mod time;
+mod tos;
+mod volumes;
 
-use std::time::SystemTime;
+use std::collections::VecDeque;
 
-use drive::Drive;
-use error::GemdosError;
+use error::{GemdosError, Result};
+use files::Files;
+use petri_machine::storage::Link;
 use protocol::gemdos;
+use ram::Ram;
 use time::WallClock;
+use tos::Tos;
+use volumes::{DRIVE_A, DRIVE_C, Drives, Volumes};
 
-use crate::Options;
 use crate::clock::Cycle;
-use crate::cpu::ADDRESS_MASK;
+use crate::floppy::Drive;
+use crate::startup::{self, Start};
+use crate::{LoadError, Options, crash, loader};
 
-/// The longest path, with room to spare: GEMDOS itself manages about half.
-const PATH_LIMIT: usize = 256;
-/// What the drive takes for each command, and for each byte. A guest that keeps the host busy thereby uses up frames.
+/// What the drive takes for each command, for each byte, and for each entry of a folder that it searches. They are about
+/// a hard disk's of the time, and let a guest that keeps the host busy use up its frames.
 const DRIVE_CYCLES: Cycle = 8000;
 const BYTE_CYCLES: Cycle = 2;
-/// What a search takes for each entry of its folder.
 const ENTRY_CYCLES: Cycle = 500;
+/// A program that probes for extensions makes a few.
+const UNKNOWN_CALL_LIMIT: usize = 16;
 
 /// What the firmware asks of the machine as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
-    Start,
+    /// The program, whose text is at this address, is about to run.
+    Start(u32),
     Exit(u8),
     UnhandledException,
-    UnsupportedCall { trap: u32, function: u16 },
+    UnsupportedCall {
+        trap: u32,
+        function: u16,
+    },
     FirmwarePanic,
 }
 
+/// What the cartridge reaches of the machine during a command.
+pub struct Reach<'a> {
+    ram: Ram<'a>,
+    drive: &'a mut Drive,
+    now: Cycle,
+}
+
+impl<'a> Reach<'a> {
+    pub fn new(ram: &'a mut [u8], drive: &'a mut Drive, now: Cycle) -> Self {
+        Self { ram: Ram(ram), drive, now }
+    }
+}
+
+#[derive(Clone)]
 pub struct Host {
     arguments: [u32; 3],
     result: u32,
     pub request: Option<Request>,
-    drive: Drive,
+    pub wants_colour: bool,
+    drives: Drives,
+    files: Files,
+    /// What is left to start from the disk; `None` if a program is in memory instead.
+    starts: Option<VecDeque<Start>>,
+    command_line: String,
+    is_for_gem: bool,
+    /// Each trap and function once, and how many of them have been told of.
+    unknown_calls: Vec<(u32, u16)>,
+    warned: usize,
+    tos: Option<Tos>,
     clock: WallClock,
     output: Vec<u8>,
     /// A carriage return is held back until the next byte shows whether it is half of a line end.
@@ -53,12 +91,21 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(options: &Options) -> Self {
+    /// For our firmware.
+    pub fn new(options: &Options, starts: Option<Vec<Start>>) -> Self {
         Self {
             arguments: [0; 3],
             result: 0,
             request: None,
-            drive: Drive::new(options.drive.as_deref()),
+            wants_colour: false,
+            drives: Drives::new(options.link(), if starts.is_some() { DRIVE_A } else { DRIVE_C }),
+            files: Files::new(protocol::FIRST_FILE_HANDLE),
+            starts: starts.map(VecDeque::from),
+            command_line: options.command_line.clone(),
+            is_for_gem: startup::is_for_gem(&options.name),
+            unknown_calls: Vec::new(),
+            warned: 0,
+            tos: None,
             clock: WallClock::new(options.clock),
             output: Vec::new(),
             held_return: false,
@@ -70,6 +117,16 @@ impl Host {
         std::mem::take(&mut self.output)
     }
 
+    pub fn take_missing_file(&mut self) -> Option<String> {
+        self.files.missing.take()
+    }
+
+    pub fn take_warning(&mut self) -> Option<String> {
+        let &(trap, function) = self.unknown_calls.get(self.warned)?;
+        self.warned += 1;
+        Some(crash::describe_unknown_call(trap, function))
+    }
+
     /// Lets out what was held back, as nothing more will be printed.
     pub fn finish_output(&mut self) {
         if std::mem::take(&mut self.held_return) {
@@ -78,13 +135,17 @@ impl Host {
     }
 
     pub fn read(&self, address: u32) -> u8 {
-        self.result.to_be_bytes().get(address.wrapping_sub(protocol::RESULT) as usize).copied().unwrap_or(0xFF)
+        let result = self.result.to_be_bytes().get(address.wrapping_sub(protocol::RESULT) as usize).copied();
+        result.or_else(|| self.tos.as_ref()?.read(address)).unwrap_or(0xFF)
     }
 
     /// Writes a register. Returns how long the CPU has to wait.
-    pub fn write(&mut self, address: u32, value: u16, ram: &mut [u8], now: Cycle) -> Cycle {
+    pub fn write(&mut self, address: u32, value: u16, mut reach: Reach) -> Cycle {
         if address == protocol::COMMAND {
-            self.result = self.run(value, ram, now).unwrap_or_else(|error| error as i32 as u32);
+            if let Some(link) = &mut self.drives.folder {
+                Link::at(link, reach.now);
+            }
+            self.result = self.run(value, &mut reach).unwrap_or_else(|error| error as i32 as u32);
         } else {
             let argument = &mut self.arguments[(address - protocol::ARGUMENTS) as usize / 4];
             let shift = if address & 2 == 0 { 16 } else { 0 };
@@ -93,12 +154,14 @@ impl Host {
         std::mem::take(&mut self.busy)
     }
 
-    fn run(&mut self, command: u16, ram: &mut [u8], now: Cycle) -> Result<u32, GemdosError> {
+    fn run(&mut self, command: u16, reach: &mut Reach) -> Result<u32> {
         let [first, second, _] = self.arguments;
+        // So that offsets can be added to it.
+        let call = first & crate::cpu::ADDRESS_MASK;
         match command {
             protocol::START => {
-                self.request = Some(Request::Start);
-                return Ok(crate::loader::BASEPAGE);
+                self.request = Some(Request::Start(loader::TEXT));
+                return Ok(loader::BASEPAGE);
             }
             protocol::EXIT => self.request = Some(Request::Exit(first as u8)),
             protocol::UNHANDLED_EXCEPTION => self.request = Some(Request::UnhandledException),
@@ -106,68 +169,135 @@ impl Host {
                 self.request = Some(Request::UnsupportedCall { trap: first, function: second as u16 });
             }
             protocol::FIRMWARE_PANIC => self.request = Some(Request::FirmwarePanic),
-            protocol::PRINT => self.transfer(ram, first, second)?.iter().for_each(|&byte| self.print(byte)),
-            protocol::GET_TIME => return Ok(time::pack(self.clock.read(now))),
-            protocol::SET_TIME => self.clock.set(time::unpack(first).ok_or(GemdosError::General)?, now),
-            _ => {
-                self.busy += DRIVE_CYCLES;
-                return self.run_drive(command, ram);
+            protocol::PRINT => {
+                reach.ram.span(first, second)?.iter().for_each(|&byte| self.print(byte));
+                self.busy += Cycle::from(second) * BYTE_CYCLES;
             }
+            protocol::GET_TIME => return Ok(time::pack(self.clock.read(reach.now))),
+            protocol::SET_TIME => self.clock.set(time::unpack(first).ok_or(GemdosError::General)?, reach.now),
+            protocol::UNKNOWN_CALL if !self.unknown_calls.contains(&(first, second as u16)) => {
+                self.unknown_calls
+                    .extend((self.unknown_calls.len() < UNKNOWN_CALL_LIMIT).then_some((first, second as u16)));
+            }
+            protocol::UNKNOWN_CALL => {}
+            protocol::PLAN => {
+                let from_disk = if self.starts.is_some() { protocol::PLAN_FROM_DISK } else { 0 };
+                return Ok((from_disk | if self.is_for_gem { protocol::PLAN_NO_CURSOR } else { 0 }) as u32);
+            }
+            protocol::MEMORY => return Ok(reach.ram.room(0)),
+            protocol::WANTS_COLOUR => self.wants_colour = first != 0,
+            protocol::ENTER_PROCESS => self.files.process = first,
+            protocol::END_PROCESS => self.end_process(reach),
+            protocol::NEXT_START => return self.next_start(first, reach),
+            protocol::DRIVES => return Ok(u32::from(reach.drive.is_connected) << DRIVE_A | 1 << DRIVE_C),
+            gemdos::DSETDRV => self.drives.current = first as u8,
+            gemdos::DGETDRV => return Ok(self.drives.current.into()),
+            protocol::LOAD => self.load(&reach.ram.path(first)?, second, reach)?,
+            protocol::BIOS_DISK => {
+                let (result, bytes) = sectors::bios(&mut reach.ram, reach.drive, call, second)?;
+                self.use_drive(bytes);
+                return Ok(result);
+            }
+            protocol::XBIOS_DISK => self.use_drive(sectors::xbios(&mut reach.ram, reach.drive, call)?),
+            protocol::HOOK_TOS..=protocol::FINISH_PEXEC => return self.serve_tos(command, call, second, reach),
+            _ => return self.run_file_call(command, self.arguments, reach),
         }
         Ok(0)
     }
 
-    fn run_drive(&mut self, command: u16, ram: &mut [u8]) -> Result<u32, GemdosError> {
-        let [first, second, third] = self.arguments;
-        match command {
-            gemdos::FCREATE => return self.drive.create(&path(ram, first)?, second as u8),
-            gemdos::FOPEN => return self.drive.open(&path(ram, first)?, second as u8),
-            gemdos::FDUP => return self.drive.duplicate(first),
+    fn use_drive(&mut self, bytes: u32) {
+        self.busy += DRIVE_CYCLES + Cycle::from(bytes) * BYTE_CYCLES;
+    }
+
+    fn run_file_call(&mut self, function: u16, [first, second, third]: [u32; 3], reach: &mut Reach) -> Result<u32> {
+        self.use_drive(0);
+        // These count drives from 1, and 0 is the current one.
+        let drive = (second as u8).checked_sub(1).unwrap_or(self.drives.current);
+        let volumes = &mut Volumes { drives: &mut self.drives, disk: reach.drive.disk.as_mut() };
+        let (files, ram) = (&mut self.files, &mut reach.ram);
+        match function {
+            gemdos::FCREATE => return files.create(volumes, &ram.path(first)?, second as u8),
+            gemdos::FOPEN => return files.open(volumes, &ram.path(first)?, second as u8),
+            gemdos::FDUP => return files.duplicate(first),
             gemdos::FREAD | gemdos::FWRITE => {
                 // Programs ask for far more than they expect, to read a whole file.
-                let room = (ram.len() as u32).saturating_sub(third & ADDRESS_MASK);
-                let buffer = span(ram, third, second.min(room))?;
-                let reading = command == gemdos::FREAD;
-                let count = if reading { self.drive.read(first, buffer) } else { self.drive.write(first, buffer) }?;
+                let buffer = ram.span(third, second.min(ram.room(third)))?;
+                let reads = function == gemdos::FREAD;
+                let count =
+                    if reads { files.read(volumes, first, buffer) } else { files.write(volumes, first, buffer) }?;
                 self.busy += Cycle::from(count) * BYTE_CYCLES;
                 return Ok(count);
             }
-            gemdos::FSEEK => return self.drive.seek(second, first as i32, third),
-            gemdos::FATTRIB => return self.drive.attributes(&path(ram, first)?, (second != 0).then_some(third as u8)),
-            gemdos::FCLOSE => self.drive.close(first)?,
-            gemdos::FDELETE => self.drive.delete(&path(ram, first)?)?,
-            gemdos::FRENAME => self.drive.rename(&path(ram, first)?, &path(ram, second)?)?,
-            gemdos::DCREATE => self.drive.create_folder(&path(ram, first)?)?,
-            gemdos::DDELETE => self.drive.delete_folder(&path(ram, first)?)?,
-            gemdos::DSETPATH => self.drive.change_folder(&path(ram, first)?)?,
-            gemdos::DGETPATH => store(ram, first, format!("{}\0", self.drive.current_folder()).as_bytes())?,
-            gemdos::DFREE => store(ram, first, self.drive.space().map(u32::to_be_bytes).as_flattened())?,
-            gemdos::FSFIRST => {
-                let pattern = path(ram, first)?;
-                let record = span(ram, third, drive::SEARCH_RECORD_BYTES)?;
-                self.busy += ENTRY_CYCLES * self.drive.start_search(&pattern, second as u8, record)? as Cycle;
-                self.drive.continue_search(record)?;
+            gemdos::FSEEK => return files.seek(volumes, second, first as i32, third),
+            gemdos::FATTRIB => {
+                return files::attributes(volumes, &ram.path(first)?, (second != 0).then_some(third as u8));
             }
-            gemdos::FSNEXT => self.drive.continue_search(span(ram, first, drive::SEARCH_RECORD_BYTES)?)?,
-            gemdos::FDATIME => self.file_time(span(ram, first, 4)?, second, third != 0)?,
+            gemdos::FCLOSE => files.close(volumes, first)?,
+            gemdos::FDELETE => files::file(volumes, &ram.path(first)?).and_then(|it| files::remove(volumes, &it))?,
+            gemdos::FRENAME => files.rename(volumes, &ram.path(first)?, &ram.path(second)?)?,
+            gemdos::DCREATE => files::make_folder(volumes, &ram.path(first)?)?,
+            gemdos::DDELETE => volumes.folder(&ram.path(first)?).and_then(|it| files::remove(volumes, &it))?,
+            gemdos::DSETPATH => volumes.change_folder(&ram.path(first)?)?,
+            gemdos::DGETPATH => ram.store(first, format!("{}\0", volumes.current_folder(drive)?).as_bytes())?,
+            gemdos::DFREE => ram.store(first, volumes.space(drive)?.map(u32::to_be_bytes).as_flattened())?,
+            gemdos::FSFIRST => {
+                let (pattern, record) = (ram.path(first)?, ram.span(third, search::RECORD_BYTES)?);
+                self.busy += ENTRY_CYCLES * files.searches.start(volumes, &pattern, second as u8, record)? as Cycle;
+                files.searches.advance(volumes, record).then_some(()).ok_or(GemdosError::FileNotFound)?;
+            }
+            gemdos::FSNEXT => {
+                let record = ram.span(first, search::RECORD_BYTES)?;
+                files.searches.advance(volumes, record).then_some(()).ok_or(GemdosError::NoMoreFiles)?;
+            }
+            // Unlike the clock, this record has the time first.
+            gemdos::FDATIME => {
+                let new =
+                    (third != 0).then(|| time::unpack(ram.long(first).rotate_left(16)).ok_or(GemdosError::General));
+                let modified = files.modified(volumes, second, new.transpose()?)?;
+                if third == 0 {
+                    ram.store(first, &time::pack(modified).rotate_left(16).to_be_bytes())?;
+                }
+            }
             _ => return Err(GemdosError::InvalidFunction),
         }
         Ok(0)
     }
 
-    /// Unlike the clock, this record has the time first.
-    fn file_time(&mut self, record: &mut [u8], handle: u32, set: bool) -> Result<(), GemdosError> {
-        if set {
-            let packed = u32::from_be_bytes([record[2], record[3], record[0], record[1]]);
-            return self.drive.set_modified(handle, time::unpack(packed).ok_or(GemdosError::General)?);
-        }
-        let modified: SystemTime = self.drive.modified(handle)?;
-        record.copy_from_slice(&time::pack(modified).rotate_left(16).to_be_bytes());
-        Ok(())
+    fn end_process(&mut self, reach: &mut Reach) {
+        self.files.end_process(&mut Volumes { drives: &mut self.drives, disk: reach.drive.disk.as_mut() });
     }
 
-    fn transfer<'a>(&mut self, ram: &'a mut [u8], address: u32, length: u32) -> Result<&'a mut [u8], GemdosError> {
-        span(ram, address, length).inspect(|_| self.busy += Cycle::from(length) * BYTE_CYCLES)
+    fn read_program(&mut self, path: &str, reach: &mut Reach) -> Result<Vec<u8>> {
+        let volumes = &mut Volumes { drives: &mut self.drives, disk: reach.drive.disk.as_mut() };
+        let place = files::file(volumes, path).inspect_err(|_| self.files.missing = Some(path.to_owned()))?;
+        // With its tables, a program can be longer than the memory that it fits.
+        Ok(volumes.storage(place.volume)?.read(&place.path, 0, 2 * reach.ram.room(0))?)
+    }
+
+    fn load(&mut self, path: &str, basepage: u32, reach: &mut Reach) -> Result<()> {
+        let file = self.read_program(path, reach)?;
+        self.use_drive(file.len() as u32);
+        loader::load_child(reach.ram.0, &file, basepage).map_err(|error| match error {
+            LoadError::TooLarge { .. } => GemdosError::NoMemory,
+            _ => GemdosError::NotAProgram,
+        })
+    }
+
+    /// A program finds its path in the buffer's first half, and its command line in the second.
+    fn next_start(&mut self, buffer: u32, reach: &mut Reach) -> Result<u32> {
+        match (self.starts.as_mut().and_then(VecDeque::pop_front), &mut reach.drive.disk) {
+            (Some(Start::BootSector), Some(disk)) => {
+                reach.ram.store(buffer, &disk.floppy().sectors()[0]).map(|()| protocol::START_BOOT_SECTOR as u32)
+            }
+            (Some(Start::Program { path, folder }), disk) => {
+                Volumes { drives: &mut self.drives, disk: disk.as_mut() }.change_folder(&folder)?;
+                let mut record = path.into_bytes();
+                record.resize(petri_media::SECTOR_BYTES / 2, 0);
+                record.extend(loader::counted(&self.command_line));
+                reach.ram.store(buffer, &record).map(|()| protocol::START_PROGRAM as u32)
+            }
+            _ => Ok(0),
+        }
     }
 
     fn print(&mut self, byte: u8) {
@@ -178,19 +308,4 @@ impl Host {
             self.output.push(byte);
         }
     }
-}
-
-fn span(ram: &mut [u8], address: u32, length: u32) -> Result<&mut [u8], GemdosError> {
-    let rest = ram.get_mut((address & ADDRESS_MASK) as usize..);
-    rest.and_then(|rest| rest.get_mut(..length as usize)).ok_or(GemdosError::Range)
-}
-
-fn store(ram: &mut [u8], address: u32, bytes: &[u8]) -> Result<(), GemdosError> {
-    span(ram, address, bytes.len() as u32).map(|span| span.copy_from_slice(bytes))
-}
-
-fn path(ram: &[u8], address: u32) -> Result<String, GemdosError> {
-    let bytes = ram.get((address & ADDRESS_MASK) as usize..).unwrap_or_default();
-    let length = bytes.iter().take(PATH_LIMIT).position(|&byte| byte == 0).ok_or(GemdosError::PathNotFound)?;
-    Ok(bytes[..length].iter().map(|&byte| char::from(byte)).collect())
 }

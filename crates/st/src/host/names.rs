@@ -1,7 +1,6 @@
 //! File names as GEMDOS has them: eight characters and three more, in capitals.
 
-/// Names that Windows takes for devices in every folder.
-const DEVICES: [&str; 6] = ["CON", "PRN", "AUX", "NUL", "COM", "LPT"];
+use std::collections::BTreeMap;
 
 /// What GEMDOS makes of a name: it drops the characters that do not fit.
 pub fn shorten(name: &str) -> String {
@@ -11,13 +10,24 @@ pub fn shorten(name: &str) -> String {
     if extension.is_empty() { stem } else { format!("{stem}.{extension}") }.to_ascii_uppercase()
 }
 
-/// Whether a name means one ordinary entry of a folder, on every host.
-pub fn is_plain(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let is_device = cfg!(windows) && DEVICES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '));
-    !stem.trim().is_empty()
-        && !is_device
-        && name.chars().all(|c| (' '..='~').contains(&c) && !r#"/\:*?"<>|"#.contains(c))
+/// A folder's names by the short ones that a guest sees. Of those that shorten alike, the one that needs the least change
+/// has the short name, and the others are numbered, as in `LONGNA~1.TXT`.
+pub fn by_short_name(names: Vec<String>) -> BTreeMap<String, String> {
+    let mut names: Vec<_> = names.into_iter().map(|name| (shorten(&name), name)).collect();
+    names.sort_by_key(|(short, name)| (short != name, !short.eq_ignore_ascii_case(name)));
+    let mut table = BTreeMap::new();
+    let alike: Vec<_> =
+        names.into_iter().filter(|(short, name)| table.entry(short.clone()).or_insert(name.clone()) != name).collect();
+    let mut numbers = 1..;
+    for (short, name) in alike {
+        let (stem, extension) = short.split_once('.').unwrap_or((&short, ""));
+        let numbered = |number: u32| {
+            let tail = format!("~{number}");
+            shorten(&format!("{stem:.0$}{tail}.{extension}", 8 - tail.len()))
+        };
+        table.extend(numbers.by_ref().map(numbered).find(|alias| !table.contains_key(alias)).zip(Some(name)));
+    }
+    table
 }
 
 /// Whether a short name fits a pattern, in which `?` is any character or none and `*` is the rest of its part.

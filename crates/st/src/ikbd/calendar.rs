@@ -3,7 +3,7 @@
 use crate::clock::{CPU_HZ, Cycle};
 
 /// Year, month, day, hour, minute and second.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Calendar {
     fields: [u8; 6],
     last_second: Cycle,

@@ -30,7 +30,7 @@ const OUTPUT_LIMIT: usize = 64;
 const INPUT_LIMIT: usize = 4096;
 /// No move needs to cross the screen more than a few times.
 const MOVE_LIMIT: i32 = 4096;
-/// A move this long may be meant to hit the edge, before the next turns back.
+/// A move this long may be meant to hit the edge, before the next turns back. A hand moves less between two packets.
 const LONG_MOVE: i32 = 32;
 /// A status report is padded to this length.
 const STATUS_BYTES: usize = 7;
@@ -43,6 +43,7 @@ pub fn has_key(key: Key) -> bool {
     keys::find(key).is_some()
 }
 
+#[derive(Clone)]
 pub struct Ikbd {
     inputs: VecDeque<Input>,
     output: VecDeque<u8>,

@@ -25,6 +25,7 @@ pub enum Mode {
 }
 
 /// Pairs are x, then y.
+#[derive(Clone)]
 pub struct Mouse {
     pub mode: Mode,
     pub enabled: bool,

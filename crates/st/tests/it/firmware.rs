@@ -126,7 +126,6 @@ fn a_crash_is_reported_with_its_cause_and_place() {
     assert_eq!(crash("move.b d0,$400"), ("bus error writing $000400".into(), first));
     assert_eq!(crash("jmp $500000"), ("bus error fetching from $500000".into(), first));
     assert_eq!(crash("illegal"), ("illegal instruction $4AFC".into(), first));
-    assert_eq!(crash("divu.w #0,d0"), ("division by zero".into(), first));
     assert_eq!(crash("trap #7"), ("TRAP #7 with no handler".into(), first));
     assert!(crash("stop #$2700").0.starts_with("privilege violation"));
     assert!(crash(&format!("{SUPER} lea $500000,sp| trap #0")).0.starts_with("double fault"));
@@ -135,8 +134,9 @@ fn a_crash_is_reported_with_its_cause_and_place() {
 #[test]
 fn a_call_that_the_firmware_lacks_is_named() {
     assert!(crash("move.w #200,d0| trap #2").0.contains("needs GEM (an AES call)"));
-    assert!(crash(".word $A000").0.contains("needs Line-A"));
-    assert!(crash(&gemdos(0x4B, "")).0.contains("GEMDOS call 75 (Pexec, $4B)"));
-    assert!(crash(&call(14, 99, "")).0.contains("XBIOS call 99"));
+    assert!(crash(".word $A00F").0.contains("needs Line-A call $A00F"));
+    assert!(crash(&call(14, 20, "")).0.contains("XBIOS call 20 (Scrdmp, $14)"));
+    assert!(crash(&format!("{SUPER} clr.w $FF8A3A")).0.contains("needs a blitter"));
+    assert!(crash(&format!("{SUPER} clr.w $FF8900")).0.contains("needs an STE's DMA sound"));
     assert_eq!(run(&gemdos(0x119, "w 1")), [-32]);
 }

@@ -23,7 +23,7 @@ fn survive(prelude: &[u8], code: Vec<u8>, random: &mut fastrand::Rng, options: &
             break;
         }
     }
-    assert_eq!(st.chips().len(), 5);
+    assert_eq!(st.chips().len(), 6);
     assert!(st.disassemble(st.pc()).length > 0);
     st.stats().frames
 }

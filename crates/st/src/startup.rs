@@ -1,0 +1,69 @@
+//! What starts when the ST is switched on with a disk in its drive.
+
+use petri_media::{Floppy, gemdos};
+
+use crate::LoadError;
+
+/// What a desktop starts. Only the first kind runs from the `AUTO` folder.
+const EXTENSIONS: [&str; 4] = [".PRG", ".TOS", ".TTP", ".APP"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Start {
+    BootSector,
+    /// With its whole path, and the folder that is current meanwhile.
+    Program {
+        path: String,
+        folder: String,
+    },
+}
+
+pub fn is_program_name(name: &str) -> bool {
+    EXTENSIONS.iter().any(|extension| name.ends_with(extension))
+}
+
+/// Whether a desktop gives a program the mouse, and not a text cursor.
+pub fn is_for_gem(name: &str) -> bool {
+    [".PRG", ".APP"].iter().any(|extension| name.to_ascii_uppercase().ends_with(extension))
+}
+
+/// The paths of the programs in a folder, in the disk's order. A game's disk need not have a file system.
+fn programs(floppy: &Floppy, folder: &str) -> Vec<String> {
+    let entries = floppy.list(folder).unwrap_or_default().into_iter();
+    let names = entries.filter(|entry| !entry.is_folder && is_program_name(&entry.name)).map(|entry| entry.name);
+    names.map(|name| if folder.is_empty() { name } else { format!("{folder}/{name}") }).collect()
+}
+
+fn program(path: &str, folder: &str) -> Start {
+    let on_a = |path: &str| format!("A:\\{}", path.replace('/', "\\"));
+    Start::Program { path: on_a(path), folder: on_a(folder) }
+}
+
+/// What TOS itself runs: the boot sector, and then the `AUTO` folder.
+pub fn automatic(floppy: &Floppy) -> Vec<Start> {
+    let auto = programs(floppy, "AUTO").into_iter().filter(|path| path.ends_with(EXTENSIONS[0]));
+    floppy.boots().then_some(Start::BootSector).into_iter().chain(auto.map(|path| program(&path, ""))).collect()
+}
+
+/// A named program alone, or else what TOS runs and then the first program in the root.
+pub fn sequence(floppy: &Floppy, file: Option<&str>) -> Result<Vec<Start>, LoadError> {
+    let Some(file) = file else {
+        let first = programs(floppy, "").first().map(|path| program(path, ""));
+        return Ok(automatic(floppy).into_iter().chain(first).collect());
+    };
+    let wanted = file.to_ascii_uppercase().replace('\\', "/");
+    let wanted = wanted.trim_start_matches("A:").trim_start_matches('/');
+    let folder = wanted.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let known = programs(floppy, folder);
+    let found = known.iter().find(|path| *path == wanted || path.rsplit_once('.').is_some_and(|it| it.0 == wanted));
+    let missing = || LoadError::NoSuchFile { name: file.to_owned(), programs: known.join(", ") };
+    Ok(vec![program(found.ok_or_else(missing)?, folder)])
+}
+
+/// Whether any of those programs is marked for the colour monitor.
+pub fn needs_colour(floppy: &Floppy, starts: &[Start]) -> bool {
+    starts.iter().any(|start| {
+        let Start::Program { path, .. } = start else { return false };
+        let header = floppy.read_file(&path["A:\\".len()..].replace('\\', "/"), 0, gemdos::HEADER_BYTES as u32);
+        header.is_ok_and(|header| gemdos::is_marked_for_colour(&header))
+    })
+}

@@ -1,0 +1,307 @@
+//! Video on the colour monitor, a line at a time.
+//!
+//! The [GLUE's line](Line) is worked out ahead, and again whenever the mode changes. So the address counter and the edges
+//! of display enable are known for any cycle without running anything. Words are fetched when memory under the beam is
+//! about to change, and the line is drawn at its end.
+
+use std::sync::OnceLock;
+
+use petri_machine::{Beam, Frame, Palette, Picture, PointerArea};
+
+use super::glue::{DISPLAY_START_50_HZ, DISPLAY_START_60_HZ, LINE_CYCLES_50_HZ, LINE_CYCLES_60_HZ, Line, Mode};
+use super::registers::{COLOURS, RESOLUTION, Registers, SYNC_MODE, colour_at};
+use super::shifter::{BLACK, ColourChange, MOST_BYTES, PALETTE, Pixels, WIDTH, colour_number};
+use super::{Blank, Edge, FETCH_DELAY, TIMER_B_DELAY, VBL_CYCLE};
+use crate::clock::{Cycle, NEVER};
+
+/// The picture has the 200 displayed lines, and as much of the borders as Hatari shows.
+const TOP_BORDER: u32 = 29;
+const LINES: usize = 276;
+const LEFT_BORDER: i32 = 96;
+/// A colour that is written at this cycle of a line shows from the picture's left edge.
+const LEFT_EDGE_CYCLE: u32 = 32;
+/// The cycle at which the address counter is reloaded, in the first line of the vertical sync.
+const RELOAD_CYCLE: u32 = 56;
+const SYNC_LINES: u32 = 3;
+const COUNTER_MASK: u32 = 0x3F_FFFF;
+
+/// The shape of a frame, which is fixed by the frequency at its start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Standard {
+    lines: u32,
+    line_cycles: u32,
+    first_displayed: u32,
+    display_start: u32,
+}
+
+const HZ_50: Standard =
+    Standard { lines: 313, line_cycles: LINE_CYCLES_50_HZ, first_displayed: 63, display_start: DISPLAY_START_50_HZ };
+const HZ_60: Standard =
+    Standard { lines: 263, line_cycles: LINE_CYCLES_60_HZ, first_displayed: 34, display_start: DISPLAY_START_60_HZ };
+
+/// For a [`Frame`]: the 512 colours without the lowest bit of blue.
+pub static NARROW_PALETTE: Palette = &{
+    let mut colours = [0; 256];
+    let mut index = 0;
+    while index < colours.len() {
+        colours[index] = PALETTE[index << 1 | index >> 1 & 1];
+        index += 1;
+    }
+    colours
+};
+
+#[derive(Clone)]
+pub struct Colour {
+    frames: u64,
+    standard: Standard,
+    frame_start: Cycle,
+    line_start: Cycle,
+    /// The line up to the last change of mode, and all of it.
+    so_far: Line,
+    line: Line,
+    /// The address counter at the start of the line.
+    address: u32,
+    /// What it was reloaded with in this line, if it was.
+    reloaded: Option<u32>,
+    bytes: Vec<u8>,
+    is_medium: bool,
+    /// The colours at the start of the line, and the writes since.
+    colours: [u16; 16],
+    changes: Vec<ColourChange>,
+    /// How many rising and falling edges display enable had before this line.
+    edges: [u64; 2],
+    /// When the horizontal and the vertical blank were raised.
+    raised: [Cycle; 2],
+    drawing: Picture,
+    picture: Picture,
+    narrow: OnceLock<Frame>,
+}
+
+impl Colour {
+    pub fn new(registers: &Registers) -> Self {
+        let picture = Picture::new(WIDTH, LINES, 2, PALETTE);
+        let mut colour = Self {
+            frames: 0,
+            standard: HZ_50,
+            frame_start: 0,
+            line_start: 0,
+            so_far: Line::default(),
+            line: Line::default(),
+            address: 0,
+            reloaded: None,
+            bytes: Vec::with_capacity(MOST_BYTES),
+            is_medium: false,
+            colours: [BLACK; 16],
+            changes: Vec::new(),
+            edges: [0; 2],
+            raised: [NEVER; 2],
+            drawing: picture.clone(),
+            picture,
+            narrow: OnceLock::new(),
+        };
+        colour.restart(0, registers);
+        colour
+    }
+
+    /// Puts the beam at the top of a frame whose vertical blank has been taken.
+    pub fn restart(&mut self, now: Cycle, registers: &Registers) {
+        self.line = Line::default();
+        self.start_frame(now, registers);
+        self.start_line(0, now, registers);
+        self.raised = [now, NEVER];
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    pub fn frame_cycles(&self) -> Cycle {
+        (self.standard.lines * self.standard.line_cycles).into()
+    }
+
+    pub fn picture(&self) -> &Picture {
+        &self.picture
+    }
+
+    pub fn frame(&self) -> &Frame {
+        self.narrow.get_or_init(|| {
+            let pixels = self.picture.rows().flatten().map(|&colour| (colour >> 1) as u8).collect();
+            Frame { width: WIDTH, height: self.picture.height(), pixels }
+        })
+    }
+
+    pub fn pointer_area(&self) -> PointerArea {
+        let (size, pixel) = if self.is_medium { ((640, 200), (1, 2)) } else { ((320, 200), (2, 2)) };
+        PointerArea { corner: (LEFT_BORDER, 2 * TOP_BORDER as i32), size, pixel }
+    }
+
+    pub fn beam(&self, now: Cycle) -> Beam {
+        Beam { line: self.line.number as u16, cycle: self.cycle(now) as u16 }
+    }
+
+    /// The first address that the beam has yet to leave behind.
+    pub fn address(&self) -> u32 {
+        self.address
+    }
+
+    pub fn raised(&self, blank: Blank) -> Cycle {
+        self.raised[blank as usize]
+    }
+
+    pub fn acknowledge(&mut self, blank: Blank, now: Cycle) {
+        let coming = self.frame_start + VBL_CYCLE;
+        self.raised[blank as usize] = if blank == Blank::Vertical && now < coming { coming } else { NEVER };
+    }
+
+    /// How many edges of a kind have reached the MFP up to a time in this line.
+    pub fn edge_count(&self, edge: Edge, now: Cycle) -> u64 {
+        self.edges[edge as usize] + u64::from(self.edge_time(edge) <= now)
+    }
+
+    /// When [`Self::edge_count`] reaches a number, if that is in this line.
+    pub fn time_of_edge(&self, edge: Edge, count: u64) -> Cycle {
+        if count == self.edges[edge as usize] + 1 { self.edge_time(edge) } else { NEVER }
+    }
+
+    fn edge_time(&self, edge: Edge) -> Cycle {
+        let time = |(start, end)| self.line_start + Cycle::from(if edge == Edge::Start { start } else { end });
+        self.line.display().map_or(NEVER, |display| (time(display) + TIMER_B_DELAY).min(self.line_end()))
+    }
+
+    pub fn next_event(&self) -> Cycle {
+        let reloads = self.line.number == self.standard.lines - SYNC_LINES && self.reloaded.is_none();
+        if reloads { self.line_start + Cycle::from(RELOAD_CYCLE) } else { self.line_end() }
+    }
+
+    fn line_end(&self) -> Cycle {
+        self.line_start + Cycle::from(self.line.cycles)
+    }
+
+    fn cycle(&self, now: Cycle) -> u32 {
+        now.saturating_sub(self.line_start).min(self.line.cycles.into()) as u32
+    }
+
+    pub fn counter(&self, now: Cycle) -> u32 {
+        self.reloaded.unwrap_or((self.address + self.bytes_fetched(self.cycle(now))) & COUNTER_MASK)
+    }
+
+    /// A word is fetched every four cycles while the display is enabled.
+    fn bytes_fetched(&self, cycle: u32) -> u32 {
+        let words = |(start, end): (u32, u32)| (cycle.saturating_sub(FETCH_DELAY).clamp(start, end) - start) / 4;
+        2 * self.line.display().map_or(0, words)
+    }
+
+    /// Fetches the line up to where the beam is.
+    pub fn fetch(&mut self, now: Cycle, ram: &[u8]) {
+        self.fetch_to(self.cycle(now), ram);
+    }
+
+    fn fetch_to(&mut self, cycle: u32, ram: &[u8]) {
+        let (fetched, due) = (self.bytes.len(), self.bytes_fetched(cycle) as usize);
+        if due > fetched {
+            let rest = ram.get(self.address as usize + fetched..).unwrap_or_default();
+            self.bytes.extend_from_slice(&rest[..rest.len().min(due - fetched)]);
+            self.bytes.resize(due, 0);
+        }
+    }
+
+    pub fn write(&mut self, registers: &mut Registers, offset: u32, value: u8, now: Cycle) {
+        let (cycle, mode) = (self.cycle(now), Mode::of(registers));
+        registers.write(offset, value);
+        match offset {
+            COLOURS..RESOLUTION => {
+                let (register, x) = (colour_at(offset), 2 * cycle.saturating_sub(LEFT_EDGE_CYCLE) as usize);
+                let colour = colour_number(registers.colours[register]);
+                self.changes.push(ColourChange { x: x.min(WIDTH), register, colour });
+            }
+            SYNC_MODE | RESOLUTION => {
+                self.so_far.run_to(cycle, mode);
+                self.line = self.so_far.foreseen(Mode::of(registers));
+                if cycle <= self.standard.display_start {
+                    self.follow_resolution(registers);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A line has one resolution. High is only ever passed through, to fool the GLUE.
+    fn follow_resolution(&mut self, registers: &Registers) {
+        if !registers.is_high_resolution() {
+            self.is_medium = registers.resolution == 1;
+        }
+    }
+
+    /// Does what is due at [`Self::next_event`].
+    pub fn run_event(&mut self, registers: &Registers, ram: &[u8]) {
+        let now = self.line_end();
+        if self.next_event() != now {
+            self.reloaded = Some(registers.base);
+            return;
+        }
+        self.fetch_to(u32::MAX, ram);
+        self.draw_line();
+        self.address = self.reloaded.unwrap_or((self.address + self.bytes.len() as u32) & COUNTER_MASK);
+        self.edges = self.edges.map(|count| count + u64::from(self.line.display().is_some()));
+        self.raise(Blank::Horizontal, now);
+        let number = (self.line.number + 1) % self.standard.lines;
+        if number == 0 {
+            self.finish_frame(registers);
+            self.start_frame(now, registers);
+            self.raise(Blank::Vertical, now + VBL_CYCLE);
+        }
+        self.start_line(number, now, registers);
+    }
+
+    fn raise(&mut self, blank: Blank, time: Cycle) {
+        self.raised[blank as usize] = self.raised(blank).min(time);
+    }
+
+    fn start_frame(&mut self, now: Cycle, registers: &Registers) {
+        self.standard = if registers.is_50_hz() { HZ_50 } else { HZ_60 };
+        (self.frame_start, self.address) = (now, registers.base);
+    }
+
+    fn start_line(&mut self, number: u32, now: Cycle, registers: &Registers) {
+        // The vertical sync ends the display, if nothing has before.
+        self.line.next_is_displayed &= number < self.standard.lines - SYNC_LINES;
+        self.so_far = self.line.successor(number);
+        self.line = self.so_far.foreseen(Mode::of(registers));
+        (self.line_start, self.reloaded, self.colours) = (now, None, registers.colours.map(colour_number));
+        self.bytes.clear();
+        self.changes.clear();
+        self.follow_resolution(registers);
+    }
+
+    /// The line of the picture that a line of the frame is, if it is in it.
+    fn row(&self, line: u32) -> Option<usize> {
+        (line + TOP_BORDER)
+            .checked_sub(self.standard.first_displayed)
+            .map(|row| row as usize)
+            .filter(|&row| row < LINES)
+    }
+
+    fn draw_line(&mut self) {
+        let Some(row) = self.row(self.line.number) else { return };
+        let x_at = |cycle: u32| LEFT_BORDER as isize + 2 * (cycle as isize - self.standard.display_start as isize);
+        let start = self.line.display().map_or(0, |(start, _)| x_at(start));
+        let blank_from = self.line.blank_from.map_or(WIDTH, |cycle| x_at(cycle).max(0) as usize);
+        let line = self.drawing.line_mut(row);
+        if self.bytes.is_empty() && self.changes.is_empty() {
+            line.fill(self.colours[0]);
+        } else {
+            Pixels::new(&self.bytes, start, self.is_medium).paint(line, self.colours, &self.changes);
+        }
+        line[blank_from..].fill(BLACK);
+    }
+
+    fn finish_frame(&mut self, registers: &Registers) {
+        // A frame at 60 Hz ends before the picture does.
+        for row in self.row(self.standard.lines).unwrap_or(LINES)..LINES {
+            self.drawing.line_mut(row).fill(colour_number(registers.colours[0]));
+        }
+        std::mem::swap(&mut self.drawing, &mut self.picture);
+        self.narrow = OnceLock::new();
+        self.frames += 1;
+    }
+}

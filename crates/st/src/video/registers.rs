@@ -1,0 +1,73 @@
+//! What a program sets of the picture. The registers lie in three chips: the MMU, the GLUE and the shifter.
+//!
+//! | address | register |
+//! |---|---|
+//! | `$FF8201`, `$FF8203` | base address, high and middle byte |
+//! | `$FF8205`, `$FF8207`, `$FF8209` | address counter, read only |
+//! | `$FF820A` | sync mode; bit 1 is set for 50 Hz |
+//! | `$FF8240` to `$FF825E` | colours, with three bits each of red, green and blue |
+//! | `$FF8260` | resolution: 0 low, 1 medium, 2 high |
+
+const BASE_HIGH: u32 = 0x01;
+const BASE_MIDDLE: u32 = 0x03;
+const COUNTER_HIGH: u32 = 0x05;
+const COUNTER_MIDDLE: u32 = 0x07;
+const COUNTER_LOW: u32 = 0x09;
+pub const SYNC_MODE: u32 = 0x0A;
+pub const COLOURS: u32 = 0x40;
+pub const RESOLUTION: u32 = 0x60;
+
+#[derive(Clone, Default)]
+pub struct Registers {
+    pub base: u32,
+    sync_mode: u8,
+    pub colours: [u16; 16],
+    pub resolution: u8,
+}
+
+impl Registers {
+    pub fn is_50_hz(&self) -> bool {
+        self.sync_mode & 2 != 0
+    }
+
+    pub fn is_high_resolution(&self) -> bool {
+        self.resolution & 2 != 0
+    }
+
+    /// Reads a byte at an offset from `$FF8200`.
+    pub fn read(&self, offset: u32, counter: impl FnOnce() -> u32) -> u8 {
+        match offset {
+            BASE_HIGH => (self.base >> 16) as u8,
+            BASE_MIDDLE => (self.base >> 8) as u8,
+            COUNTER_HIGH => (counter() >> 16) as u8,
+            COUNTER_MIDDLE => (counter() >> 8) as u8,
+            COUNTER_LOW => counter() as u8,
+            SYNC_MODE => self.sync_mode | 0xFC,
+            COLOURS..RESOLUTION => self.colours[colour_at(offset)].to_be_bytes()[offset as usize & 1],
+            RESOLUTION => self.resolution | 0xFC,
+            _ => 0xFF,
+        }
+    }
+
+    /// Writes a byte at an offset from `$FF8200`.
+    pub fn write(&mut self, offset: u32, value: u8) {
+        match offset {
+            BASE_HIGH => self.base = self.base & 0x00_FF00 | u32::from(value & 0x3F) << 16,
+            BASE_MIDDLE => self.base = self.base & 0x3F_0000 | u32::from(value) << 8,
+            SYNC_MODE => self.sync_mode = value & 3,
+            COLOURS..RESOLUTION => {
+                let colour = &mut self.colours[colour_at(offset)];
+                let mut bytes = colour.to_be_bytes();
+                bytes[offset as usize & 1] = value;
+                *colour = u16::from_be_bytes(bytes) & 0x777;
+            }
+            RESOLUTION => self.resolution = value & 3,
+            _ => {}
+        }
+    }
+}
+
+/// The number of the colour register at an offset.
+pub fn colour_at(offset: u32) -> usize {
+    (offset - COLOURS) as usize / 2
+}

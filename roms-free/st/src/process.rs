@@ -1,0 +1,153 @@
+//! `Pexec`, the end of a program, and starting from a disk.
+
+use crate::call::{Call, INVALID_FUNCTION, NO_MEMORY};
+use crate::cpu::{At, Volatile, address_of, call_routine, do_nothing};
+use crate::host::{self, protocol};
+use crate::{console, memory, system};
+
+const LOAD_AND_GO: u16 = 0;
+const LOAD: u16 = 3;
+const GO: u16 = 4;
+const MAKE_BASEPAGE: u16 = 5;
+const GO_AND_FREE: u16 = 6;
+const MAKE_BASEPAGE_WITH_FLAGS: u16 = 7;
+
+/// The longs of a basepage.
+const MEMORY_END: u32 = 1;
+const TRANSFER_ADDRESS: u32 = 8;
+const PARENT: u32 = 9;
+const ENVIRONMENT: u32 = 11;
+const COMMAND_LINE: u32 = 0x80;
+const BASEPAGE_BYTES: u32 = 0x100;
+/// Where the first program's parent has its basepage.
+const ROOT: u32 = 0x800;
+
+/// Each level of child has a supervisor stack of its own. Seven of these and the first's fit above the firmware's data.
+const SUPERVISOR_STACK_BYTES: u32 = 0x1000;
+const MOST_DEPTH: usize = 7;
+
+unsafe extern "C" {
+    /// Runs a child until `leave_child`, noting the stack pointer that needs. Gives its status.
+    safe fn run_child(basepage: u32, supervisor_stack: u32, saved_stack: u32) -> i32;
+    safe fn leave_child(saved_stack: u32, status: i32) -> !;
+}
+
+/// The present program's basepage.
+#[unsafe(no_mangle)]
+pub static RUNNING_PROGRAM: Volatile<u32> = Volatile::new(0);
+static DEPTH: Volatile<usize> = Volatile::new(0);
+static SAVED_STACKS: [Volatile<u32>; MOST_DEPTH] = [const { Volatile::new(0) }; _];
+
+pub fn transfer_address() -> At<u32> {
+    At::new(RUNNING_PROGRAM.get()).nth(TRANSFER_ADDRESS)
+}
+
+pub fn execute(call: Call) -> i32 {
+    let (path, command_line, environment) = (call.long(4), call.long(8), call.long(12));
+    match call.word(2) {
+        LOAD_AND_GO => load_and_go(path, command_line, environment),
+        LOAD => load(path, command_line, environment),
+        mode @ (GO | GO_AND_FREE) => go(command_line, mode == GO_AND_FREE),
+        MAKE_BASEPAGE | MAKE_BASEPAGE_WITH_FLAGS => make_basepage(command_line, environment),
+        _ => INVALID_FUNCTION,
+    }
+}
+
+/// A child gets the largest block. It shares its environment with whoever gave it.
+fn make_basepage(command_line: u32, environment: u32) -> i32 {
+    let bytes = memory::largest_free();
+    let basepage = if bytes < 2 * BASEPAGE_BYTES { 0 } else { memory::allocate(bytes) };
+    if basepage == 0 {
+        return NO_MEMORY;
+    }
+    let (longs, parent) = (At::<u32>::new(basepage), At::<u32>::new(RUNNING_PROGRAM.get()));
+    (0..BASEPAGE_BYTES / 4).for_each(|index| longs.nth(index).set(0));
+    longs.set(basepage);
+    longs.nth(MEMORY_END).set(basepage + bytes);
+    longs.nth(TRANSFER_ADDRESS).set(basepage + COMMAND_LINE);
+    longs.nth(PARENT).set(RUNNING_PROGRAM.get());
+    longs.nth(ENVIRONMENT).set(if environment as i32 > 0 { environment } else { parent.nth(ENVIRONMENT).get() });
+    // Many programs pass no line at all, or one whose count is wrong.
+    let text = (0..if command_line == 0 { 0 } else { BASEPAGE_BYTES - COMMAND_LINE - 1 })
+        .map(|at| (at, At::<u8>::new(command_line + at).get()));
+    for (at, byte) in text.take_while(|&(_, byte)| byte != 0) {
+        At::new(basepage + COMMAND_LINE + at).set(byte);
+    }
+    basepage as i32
+}
+
+fn load(path: u32, command_line: u32, environment: u32) -> i32 {
+    let basepage = make_basepage(command_line, environment);
+    let error = if basepage < 0 { basepage } else { host::command(protocol::LOAD, path, basepage as u32, 0) };
+    if error == 0 {
+        return basepage;
+    }
+    memory::free(basepage as u32);
+    error
+}
+
+fn load_and_go(path: u32, command_line: u32, environment: u32) -> i32 {
+    let basepage = load(path, command_line, environment);
+    if basepage < 0 { basepage } else { go(basepage as u32, true) }
+}
+
+fn go(basepage: u32, owns_memory: bool) -> i32 {
+    let (parent, depth) = (RUNNING_PROGRAM.get(), DEPTH.get());
+    let Some(saved_stack) = SAVED_STACKS.get(depth) else { return NO_MEMORY };
+    if owns_memory {
+        memory::hand_over(|start, _| start == basepage, basepage);
+    }
+    At::new(basepage).nth(PARENT).set(parent);
+    DEPTH.set(depth + 1);
+    enter(basepage);
+    let stack = system::PROGRAM_MEMORY - (depth as u32 + 1) * SUPERVISOR_STACK_BYTES;
+    let status = run_child(basepage, stack, saved_stack.address());
+    DEPTH.set(depth);
+    enter(parent);
+    status
+}
+
+fn enter(basepage: u32) {
+    RUNNING_PROGRAM.set(basepage);
+    host::command(protocol::ENTER_PROCESS, basepage, 0, 0);
+}
+
+pub fn terminate(status: u16) -> ! {
+    // Taken away first, in case the routine terminates too.
+    let hook = system::TERMINATE_HOOK.get();
+    system::TERMINATE_HOOK.set(address_of!(do_nothing));
+    call_routine(hook, 0);
+    let Some(saved_stack) = SAVED_STACKS.get(DEPTH.get().wrapping_sub(1)) else {
+        host::stop(protocol::EXIT, status.into(), 0)
+    };
+    host::command(protocol::END_PROCESS, 0, 0, 0);
+    memory::free_all_of(RUNNING_PROGRAM.get());
+    leave_child(saved_stack.get(), status.into())
+}
+
+/// `Ptermres`: what the program has been given stays in use.
+pub fn stay_resident(bytes: u32, status: u16) -> ! {
+    let basepage = RUNNING_PROGRAM.get();
+    memory::shrink(basepage, bytes);
+    memory::hand_over(|_, owner| owner == basepage, ROOT);
+    terminate(status)
+}
+
+/// Runs what the host finds on the disk, and ends with the last program's status.
+#[unsafe(no_mangle)]
+extern "C" fn start_from_disk() -> ! {
+    const COMMAND_LINE_IN_BUFFER: u32 = 256;
+    let (buffer, mut status) = (system::DISK_BUFFER.get(), 0);
+    memory::free(system::PROGRAM_MEMORY);
+    At::new(ROOT).nth(TRANSFER_ADDRESS).set(ROOT + COMMAND_LINE);
+    At::new(ROOT).nth(ENVIRONMENT).set(ROOT + COMMAND_LINE - 2);
+    enter(ROOT);
+    console::CURSOR_ENABLED.set(false);
+    loop {
+        match host::command(protocol::NEXT_START, buffer, 0, 0) {
+            protocol::START_BOOT_SECTOR => call_routine(buffer, 0),
+            protocol::START_PROGRAM => status = load_and_go(buffer, buffer + COMMAND_LINE_IN_BUFFER, 0),
+            _ => host::stop(protocol::EXIT, status as u32, 0),
+        }
+    }
+}
