@@ -1,7 +1,7 @@
 //! Reading within a limit, and writing all or nothing.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -97,5 +97,43 @@ impl Write for Draft {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+/// What a run has put out so far, kept on disk until the run ends, so that it can still be cut back.
+pub(crate) struct Spool {
+    file: File,
+    draft: Draft,
+}
+
+impl Spool {
+    /// Fails at once if the file cannot be written.
+    pub fn create(path: &Path) -> Result<Self> {
+        let draft = Draft::create(path)?;
+        Ok(Self { file: tempfile::tempfile().map_err(|error| Error::cannot_write(path, error))?, draft })
+    }
+
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::cannot_write(&self.draft.name, cause)
+    }
+
+    /// Gives the new length.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<u64> {
+        self.file.write_all(bytes).and_then(|()| self.file.stream_position()).map_err(|error| self.error(error))
+    }
+
+    pub fn truncate(&mut self, length: u64) -> Result<()> {
+        let cut = self.file.set_len(length).and_then(|()| self.file.seek(SeekFrom::End(0)));
+        cut.map(drop).map_err(|error| self.error(error))
+    }
+
+    /// Writes the real file, whose bytes `convert` makes from the spooled ones.
+    pub fn commit(mut self, convert: impl FnOnce(File) -> io::Result<File>) -> Result<()> {
+        let copied = self.file.rewind().and_then(|()| convert(self.file)).and_then(|mut file| {
+            file.rewind()?;
+            io::copy(&mut file, &mut self.draft)
+        });
+        copied.map_err(|error| Error::cannot_write(&self.draft.name, error))?;
+        self.draft.commit()
     }
 }

@@ -2,39 +2,52 @@
 
 use std::path::Path;
 
-use petri_machine::{Frame, Stats};
+use petri_machine::{Frame, Picture, Stats};
+use petri_session::{Program, Session, keys};
 
+use crate::load::read_program;
+use crate::options::Surroundings;
 use crate::picture::View;
-use crate::player::Player;
 use crate::player::golden::{self, Goldens};
-use crate::program::{Program, Setup};
-use crate::script::{Command, Condition, PATIENCE, Script, keys};
-use crate::session::Session;
-use crate::{ErrorKind, Result};
+use crate::player::{Mark, Player};
+use crate::script::{Command, Condition, PATIENCE, Script};
+use crate::{ErrorKind, Options, Result, sound};
+
+/// A [`Guest`] at one moment. It lives in memory only, and can be restored any number of times.
+#[derive(Clone)]
+pub struct Snapshot(petri_session::Snapshot, Mark);
 
 /// A program running on its machine. Each method does what the script command of its name does.
 ///
-/// With `PETRI_BLESS=1` in the environment, golden frames that are missing or differ are written anew.
+/// With `PETRI_BLESS=1` in the environment, golden frames and sounds that are missing or differ are written anew.
 pub struct Guest {
     session: Session,
     player: Player,
 }
 
 impl Guest {
-    /// Starts a GEMDOS program, a C64 `.prg` or `.crt`, or an ELF file.
+    /// Starts anything that `petri run` takes as a PROGRAM, other than source.
     pub fn boot(program: impl AsRef<Path>) -> Result<Self> {
-        Self::start(Program::read(program.as_ref(), None)?)
+        Self::boot_with(program, &Options::default())
     }
 
-    /// The same for a program in memory.
+    /// The same on a machine with options.
+    pub fn boot_with(program: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = program.as_ref();
+        Ok(Self::of(options.start(read_program(path, None)?, &Surroundings::of_file(path))?))
+    }
+
+    /// Starts a program in memory.
     pub fn boot_bytes(program: &[u8]) -> Result<Self> {
-        Self::start(Program::parse(Path::new("program.prg"), program.to_vec(), None)?)
+        let program = Program::parse(Path::new("program.prg"), program.to_vec(), None)?;
+        Ok(Self::of(Options::default().start(program, &Surroundings::default())?))
     }
 
-    fn start(program: Program) -> Result<Self> {
+    fn of(mut session: Session) -> Self {
         let blesses = std::env::var_os("PETRI_BLESS").is_some_and(|value| value == "1");
-        let player = Player::new(if blesses { Goldens::Bless } else { Goldens::Check });
-        Ok(Self { session: Session::start(program, Setup::default())?, player })
+        // A test may ask at any time about the sound before.
+        session.keep_sound();
+        Self { session, player: Player::new(if blesses { Goldens::Bless } else { Goldens::Check }) }
     }
 
     fn perform(&mut self, command: Command) -> Result<()> {
@@ -78,9 +91,58 @@ impl Guest {
         self.player.failures.drain(..).next().map_or(result, |failure| Err(failure.error))
     }
 
-    /// The last complete frame.
+    /// Compares the sound since `mark`, or since the start, with a golden sound.
+    pub fn expect_sound(&mut self, golden: impl AsRef<Path>) -> Result<()> {
+        golden::remove_evidence(golden.as_ref());
+        self.perform(Command::Expect(Condition::Jingle(golden.as_ref().to_owned())))
+    }
+
+    /// Makes golden sounds and cycle budgets count from now.
+    pub fn mark(&mut self) {
+        self.player.mark = Mark::of(&self.session);
+    }
+
+    /// The sound since `mark`, or since the start, at 48,000 Hz; of very much, at least the last five minutes.
+    pub fn samples(&self) -> &[i16] {
+        let sound = self.session.sound();
+        sound.map_or(&[], |sound| sound.since(self.player.mark.sample).unwrap_or(sound.last(usize::MAX)))
+    }
+
+    /// Whether the last frame was audible.
+    pub fn is_audible(&self) -> bool {
+        self.session.sound().is_some_and(|sound| sound::is_audible(sound.last_frames(1)))
+    }
+
+    /// The pitch of the last quarter of a second in hertz, if it has one.
+    pub fn tone(&self) -> Option<f32> {
+        sound::pitch(self.session.sound()?.last(sound::PITCH_SAMPLES))
+    }
+
+    /// Writes [`Guest::samples`] as a WAV file.
+    pub fn write_wav(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::files::write(path.as_ref(), &sound::encode(self.samples()))
+    }
+
+    /// The guest as it is now.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.session.snapshot(), self.player.mark)
+    }
+
+    /// Goes back, or forward, to a snapshot of this guest. The same input then gives the same frames, sound and counts.
+    /// Files stay as they are: where the guest repeats itself it is told what it was told before, and writes nothing.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.player.mark = snapshot.1;
+        self.session.restore(&snapshot.0)
+    }
+
+    /// The last complete frame, in all its colours.
+    pub fn picture(&self) -> Picture {
+        self.session.display().picture().into_owned()
+    }
+
+    /// The last complete frame. A colour ST's loses the lowest bit of its blue to fit.
     pub fn frame(&self) -> &Frame {
-        self.session.machine().frame()
+        self.session.display().frame()
     }
 
     /// What the guest has printed; of very much, at least the last megabyte.

@@ -12,44 +12,41 @@
 //! # }
 //! ```
 
-mod computer;
-mod debugger;
-mod describe;
-mod error;
 mod files;
 mod guest;
-mod interrupt;
-mod listing;
+mod load;
+mod options;
 mod picture;
 mod player;
-mod program;
 mod record;
 mod script;
-mod session;
+mod sound;
 mod suite;
-mod text;
 mod video;
 
-pub use error::{Error, ErrorKind, Result};
-pub use guest::Guest;
-pub use petri_machine::{Frame, Stats};
+pub use guest::{Guest, Snapshot};
+pub use options::Options;
+pub use petri_c64::{SidModel, Standard};
+pub use petri_machine::{Frame, Picture, Stats};
+pub use petri_session::{Error, ErrorKind, Result};
+pub use petri_st::{Memory, Monitor};
 
-/// What the `petri` binaries are made of. It may change in any release.
+/// What the `petri` binaries and the debugger are made of. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::computer::has_key;
-    pub use crate::debugger::Debugger;
+    pub use petri_machine::Computer;
+    pub use petri_session::{Program, Session, Setup};
+
     pub use crate::files::{check_writable, read, write, write_with_folders};
-    pub use crate::interrupt::{interrupt, is_interrupted};
-    pub use crate::listing::write_listing;
-    pub use crate::picture::{Difference, Picture, screenshot};
+    pub use crate::load::{read_program, read_symbols};
+    pub use crate::options::Surroundings;
+    pub use crate::picture::{Bitmap, Difference, screenshot};
     pub use crate::player::Player;
     pub use crate::player::golden::Goldens;
-    pub use crate::program::{Program, Setup};
     pub use crate::record::Recorder;
-    pub use crate::script::Script;
-    pub use crate::session::{Action, Audience, NO_END_FRAMES, Session, frames_until_pointer_obeys};
+    pub use crate::script::words::{Word, split as split_words};
+    pub use crate::script::{COMMANDS, Script};
+    pub use crate::sound::WavWriter;
     pub use crate::suite::{Launch, Outcome, Shard, Suite, annotations, html_report, junit_report};
     pub use crate::video::Video;
-    pub use petri_machine::Computer;
 }

@@ -1,46 +1,38 @@
-//! Play, written down as a script that replays to the same frames.
+//! `--record`: play, written to a script's file.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::files::Draft;
-use crate::script::MAX_WAIT;
-use crate::session::{Action, Audience};
-use crate::{Error, Result};
+use petri_machine::Machine;
+use petri_session::{Action, Audience, Moment, Program, Recording};
+
+use crate::{Result, files};
 
 pub struct Recorder {
     path: PathBuf,
-    file: Draft,
-    text: String,
-    frame: u64,
+    title: String,
+    recording: Recording,
 }
 
 impl Recorder {
     /// Fails at once if the file cannot be written, before anyone has played for nothing.
     pub fn create(path: &Path, title: &str) -> Result<Self> {
-        let text = format!("# Recorded from {}\n", title.replace(char::is_control, " "));
-        Ok(Self { path: path.to_owned(), file: Draft::create(path)?, text, frame: 0 })
-    }
-
-    fn wait_until(&mut self, frame: u64) {
-        while self.frame < frame {
-            let frames = (frame - self.frame).min(MAX_WAIT);
-            self.text += &format!("wait {frames}\n");
-            self.frame += frames;
-        }
+        files::check_writable(path)?;
+        Ok(Self { path: path.to_owned(), title: title.to_owned(), recording: Recording::default() })
     }
 }
 
 impl Audience for Recorder {
-    fn witness(&mut self, frames: u64, action: Action) {
-        self.wait_until(frames);
-        self.text += &format!("{action}\n");
+    fn acted(&mut self, frames: u64, action: Action) {
+        self.recording.add(frames, action);
     }
 
-    fn leave(mut self: Box<Self>, frames: u64) -> Result<()> {
-        self.wait_until(frames);
-        self.file.write_all(self.text.as_bytes()).map_err(|error| Error::cannot_write(&self.path, error))?;
-        self.file.commit()
+    fn rewound(&mut self, moment: Moment, _: &dyn Machine) -> Result<()> {
+        self.recording.truncate(moment.actions);
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, frames: u64, _: &dyn Machine, _: &Program) -> Result<()> {
+        files::write(&self.path, self.recording.script(&self.title, frames).as_bytes())
     }
 }
 
@@ -65,13 +57,11 @@ mod tests {
         let actions: Vec<_> =
             inputs.map(Action::Input).chain([Action::Point(1, 2), Action::Leave, Action::Reset]).collect();
 
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("play.txt");
-        let mut recorder = Recorder::create(&path, "a title\nwait 99").unwrap();
-        actions.iter().zip(0..).for_each(|(&action, number)| recorder.witness(2 * number, action));
-        Box::new(recorder).leave(2 * actions.len() as u64).unwrap();
+        let mut recording = Recording::default();
+        actions.iter().zip(0..).for_each(|(&action, number)| recording.add(2 * number, action));
+        let text = recording.script("a title\nwait 99", 2 * actions.len() as u64);
 
-        let read = Script::read(&path).unwrap().commands.into_iter().map(|command| command.item);
+        let read = Script::parse(Path::new(""), text.as_bytes()).unwrap().commands.into_iter().map(|it| it.item);
         let expected = actions.into_iter().flat_map(|action| [Command::Act(action), Command::Wait(2)]);
         assert_eq!(read.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
     }

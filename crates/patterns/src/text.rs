@@ -36,27 +36,20 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Takes UTF-8, UTF-16 and UTF-32, and any encoding that extends ASCII, as only comments go beyond that.
+/// Takes UTF-8, UTF-16 and UTF-32, and any encoding that extends ASCII. Only comments go beyond ASCII, and without its
+/// zeros that reads the same in every width.
 pub fn decode(file: &[u8]) -> Result<String, Error> {
-    let wide = |bytes: usize, big_endian: bool| -> String {
-        let append = |unit: u32, &byte: &u8| unit << 8 | u32::from(byte);
-        let unit =
-            |bytes: &[u8]| if big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) };
-        file.chunks_exact(bytes)
-            .map(|bytes| char::from_u32(unit(bytes)).unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect()
-    };
-    let text = match file {
-        [0x1F, 0x8B, ..] | [b'P', b'K', 3, 4, ..] => return Err(Error::OtherFormat("a compressed file")),
-        [0xFF, 0xFE, 0, 0, ..] | [_, 0, 0, 0, ..] => wide(4, false),
-        [0, 0, ..] => wide(4, true),
-        [0xFF, 0xFE, ..] | [_, 0, ..] => wide(2, false),
-        [0xFE, 0xFF, ..] | [0, ..] => wide(2, true),
-        _ => String::from_utf8_lossy(file).into_owned(),
-    };
+    if let [0x1F, 0x8B, ..] | [b'P', b'K', 3, 4, ..] = file {
+        return Err(Error::OtherFormat("a compressed file"));
+    }
+    let text = encoding_rs::UTF_8.decode(file).0.replace('\0', "");
     // DOS editors end a file with Control-Z.
-    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\x1A', '\0']);
-    if text.contains('\0') {
+    let text = text.trim_start_matches(['\u{FEFF}', char::REPLACEMENT_CHARACTER]).trim_end_matches('\x1A');
+    if text
+        .lines()
+        .next()
+        .is_some_and(|line| !line.starts_with(['#', '!']) && line.contains(|c| c < '\t' || c == '\x1A'))
+    {
         return Err(Error::OtherFormat("not a text file"));
     }
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n"))

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
-use petri_harness::internal::{Difference, NO_END_FRAMES, Picture, write, write_listing};
+use petri_harness::internal::{Bitmap, Difference, write};
 use petri_harness::{ErrorKind, Result};
+use petri_session::NO_END_FRAMES;
+use petri_session::listing::write_listing;
 
 use crate::build::{Build, Check};
 use crate::games::Game;
@@ -37,6 +39,9 @@ pub enum Petri {
   petri run game.prg
   petri run hello.rs --machine st --headless
   petri run game.prg --headless --script win.txt --screenshot won.png
+  petri run demo.st --monitor colour
+  petri run editor.prg --tos etos256us.img
+  petri run tune.sid --song 2 --headless --frames 3000 --wav tune.wav
   petri run --kernal kernal.bin --basic basic.bin --chargen chargen.bin
 
 {WINDOW_KEYS}"))]
@@ -106,7 +111,7 @@ impl Petri {
         Ok(match self {
             Self::Run { target, options } => {
                 let start = || target.start(&options.hardware, options.headless || options.is_scripted());
-                run::run(start, &options, NO_END_FRAMES)?
+                run::run(start, &options, target.disk_to_write(&options.hardware), NO_END_FRAMES)?
             }
             Self::New(new) => new.execute().map(|()| 0)?,
             Self::Build(build) => build.execute().map(|()| 0)?,
@@ -122,7 +127,7 @@ impl Petri {
 }
 
 fn compare(expected: &Path, actual: &Path, diff: Option<&Path>) -> Result<u8> {
-    let Some(difference) = Difference::between(&Picture::read(expected)?, &Picture::read(actual)?) else {
+    let Some(difference) = Difference::between(&Bitmap::read(expected)?, &Bitmap::read(actual)?) else {
         return print_verdict("the pictures match").map(|()| 0);
     };
     print_verdict(&difference)?;

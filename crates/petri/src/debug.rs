@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::{Context, ensure};
-use petri_harness::ErrorKind;
-use petri_harness::internal::{Debugger, Session, is_interrupted};
+use petri_debugger::Debugger;
+use petri_session::interrupt::is_interrupted;
+use petri_session::{ErrorKind, Session};
 
 use crate::terminal::{GuestOutput, note, print};
 

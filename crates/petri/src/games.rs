@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 use petri_games::{Killer, Life, Line, Run};
-use petri_harness::internal::{NO_END_FRAMES, Program, Session, write};
-use petri_harness::{ErrorKind, Result};
+use petri_harness::internal::write;
+use petri_session::{ErrorKind, NO_END_FRAMES, Program, Result, Session};
 
 use crate::options::{RunOptions, WINDOW_KEYS};
 use crate::run;
@@ -86,8 +86,8 @@ impl Game {
     pub fn start(&self, run: Run) -> Result<Session> {
         let (name, Common { options, .. }) = self.common();
         let program = Program::parse(Path::new(name), self.image(run)?, None)?;
-        let setup = options.hardware.setup(program.computer(), run.headless || run.scripted)?;
-        Session::start(program, setup)
+        let surroundings = options.hardware.surroundings(program.computer(), None, run.headless || run.scripted)?;
+        options.hardware.options().start(program, &surroundings)
     }
 
     fn play(&self, patience: u64) -> anyhow::Result<u8> {
@@ -97,7 +97,7 @@ impl Game {
             write(path, &self.image(run)?)?;
             return Ok(0);
         }
-        run::run(|| self.start(run), options, patience)
+        run::run(|| self.start(run), options, options.hardware.disk.as_deref(), patience)
     }
 }
 

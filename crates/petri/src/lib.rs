@@ -11,6 +11,7 @@ mod options;
 mod run;
 mod scenario;
 mod source;
+mod speaker;
 mod target;
 mod terminal;
 mod test;
@@ -20,8 +21,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
-use petri_harness::internal::{interrupt, is_interrupted};
 use petri_harness::{Error, ErrorKind};
+use petri_session::interrupt::{interrupt, is_interrupted};
 
 /// All of `petri`.
 pub fn main() -> ExitCode {

@@ -1,23 +1,36 @@
 //! The options that every way of running a program shares.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use petri_c64::{CiaBatch, Standard};
-use petri_harness::internal::{Computer, Setup};
-use petri_harness::{Error, ErrorKind, Result};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use petri_harness::internal::{Computer, Surroundings};
+use petri_harness::{ErrorKind, Memory, Monitor, Options, Result, SidModel, Standard};
 
 const MAX_FRAMES: u64 = 100_000_000;
 
 pub const WINDOW_KEYS: &str = "In the window:
   arrows, right Ctrl   the joystick (with Shift, the arrows are cursor keys)
-  F9 pause   F10 one frame   F11 fast   F12 screenshot   Ctrl+R reset   Ctrl+Q quit";
+  F9 pause   F10 one frame   F11 fast   F12 screenshot   Ctrl+Z rewind   Ctrl+R reset   Ctrl+Q quit";
 
 /// Reads `--machine`, and lists the machines in help and completions.
 pub fn machine_name() -> impl TypedValueParser<Value = Computer> {
     PossibleValuesParser::new(Computer::ALL.map(Computer::word)).try_map(|word| word.parse::<Computer>())
+}
+
+const MONITORS: &[(&str, Monitor)] = &[("mono", Monitor::Mono), ("colour color", Monitor::Colour)];
+const MEMORIES: &[(&str, Memory)] =
+    &[("512k", Memory::Kb512), ("1m", Memory::Mb1), ("2m", Memory::Mb2), ("4m", Memory::Mb4)];
+
+/// Reads one of some values, each given with its name and any others that it has.
+fn one_of<T: Copy + Send + Sync>(values: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let possible = |names: &'static str| {
+        PossibleValue::new(names.split(' ').next().unwrap_or(names)).aliases(names.split(' ').skip(1))
+    };
+    PossibleValuesParser::new(values.iter().map(|(names, _)| possible(names))).try_map(move |word| {
+        values.iter().find(|(names, _)| possible(names).matches(&word, true)).map(|&(_, value)| value).ok_or("unknown")
+    })
 }
 
 #[derive(Args, Debug)]
@@ -41,6 +54,15 @@ pub struct RunOptions {
     /// Write the run as an animated GIF
     #[arg(long, value_name = "FILE")]
     pub video: Option<PathBuf>,
+    /// Write the run's sound as a WAV file
+    #[arg(long, value_name = "FILE")]
+    pub wav: Option<PathBuf>,
+    /// Open no sound device
+    #[arg(long)]
+    pub mute: bool,
+    /// Keep what the guest writes on its disk in the image's file
+    #[arg(long)]
+    pub write_disk: bool,
     /// Print the counts of frames, cycles and stalled cycles on stderr
     #[arg(long)]
     pub stats: bool,
@@ -68,7 +90,22 @@ pub struct Hardware {
     /// A C64 with the CIAs stamped 4485, whose serial port differs by a cycle
     #[arg(long, hide_short_help = true)]
     cia_4485: bool,
-    /// The ST's drive [default: a per-user data folder; an empty temporary one when headless, scripted or recording]
+    /// The C64's sound chip [default: the one that a tune asks for, or the 6581]
+    #[arg(long, value_name = "MODEL", value_parser = one_of(&[("6581", SidModel::Mos6581), ("8580", SidModel::Mos8580)]))]
+    sid: Option<SidModel>,
+    /// Which tune of a .sid file, from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    song: Option<u16>,
+    /// The ST's monitor [default: mono, unless the program is marked for colour]
+    #[arg(long, ignore_case = true, value_parser = one_of(MONITORS))]
+    monitor: Option<Monitor>,
+    /// The ST's RAM [default: 1m]
+    #[arg(long, value_name = "SIZE", ignore_case = true, value_parser = one_of(MEMORIES))]
+    memory: Option<Memory>,
+    /// A disk in the drive, beside the PROGRAM
+    #[arg(long, value_name = "FILE")]
+    pub disk: Option<PathBuf>,
+    /// The ST's drive C [default: a per-user data folder; an empty temporary one when headless, scripted or recording]
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
 }
@@ -81,24 +118,23 @@ impl RunOptions {
 }
 
 impl Hardware {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.standard = self.ntsc.then_some(Standard::Ntsc).or(self.pal.then_some(Standard::Pal));
+        (options.cia_4485, options.sid, options.song) = (self.cia_4485, self.sid, self.song);
+        (options.monitor, options.memory) = (self.monitor, self.memory);
+        (options.disk, options.data_dir) = (self.disk.clone(), self.data_dir.clone());
+        options
+    }
+
     /// A run that has to repeat exactly sees neither the host's clock nor what earlier runs have saved.
-    pub fn setup(&self, computer: Computer, repeatable: bool) -> Result<Setup> {
-        let mut setup = Setup::default();
-        setup.c64.standard = if self.ntsc { Standard::Ntsc } else { Standard::Pal };
-        setup.c64.cia = if self.cia_4485 { CiaBatch::Week4485 } else { CiaBatch::Common };
-        if computer == Computer::C64 {
-            return Ok(setup);
-        }
-        setup.st.clock = (!repeatable).then(SystemTime::now);
-        setup.st.drive = match &self.data_dir {
-            None if !repeatable => Some(user_data_folder()?),
-            given => given.clone(),
-        };
-        if let Some(drive) = &setup.st.drive {
-            let cannot = |error| Error::in_file(drive, format!("cannot use it as the data folder: {error}"));
-            std::fs::create_dir_all(drive).map_err(cannot)?;
-        }
-        Ok(setup)
+    pub fn surroundings(&self, computer: Computer, file: Option<&Path>, repeatable: bool) -> Result<Surroundings> {
+        let needs_folder = !repeatable && computer == Computer::St && self.data_dir.is_none();
+        Ok(Surroundings {
+            clock: (!repeatable).then(SystemTime::now),
+            data_folder: needs_folder.then(user_data_folder).transpose()?,
+            ..file.map(Surroundings::of_file).unwrap_or_default()
+        })
     }
 }
 

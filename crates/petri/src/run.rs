@@ -1,29 +1,44 @@
 //! A run from start to end: headless or in the window, played by a script or a person.
 
-use petri_harness::internal::{Goldens, Player, Recorder, Script, Session, Video, check_writable, screenshot, write};
-use petri_harness::{ErrorKind, Result};
+use std::path::Path;
+
+use petri_debugger::Profile;
+use petri_harness::internal::{Goldens, Player, Recorder, Script, Video, WavWriter, check_writable, screenshot, write};
+use petri_session::{ErrorKind, Result, Session};
 
 use crate::options::RunOptions;
+use crate::speaker::Speaker;
 use crate::terminal::{GuestOutput, ignore_closing, note};
 use crate::window::Window;
 
-/// Gives the exit status. `patience` is how many frames a headless run may take that names no end.
-pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patience: u64) -> anyhow::Result<u8> {
+/// Gives the exit status. `disk` is the file of any disk in the drive. `patience` is how many frames a headless run may
+/// take that names no end.
+pub fn run(
+    start: impl FnOnce() -> Result<Session>,
+    options: &RunOptions,
+    disk: Option<&Path>,
+    patience: u64,
+) -> anyhow::Result<u8> {
     let script = options.script.as_deref().map(Script::read).transpose()?;
     let mut session = start()?;
-    options.screenshot.as_deref().map(check_writable).transpose()?;
-    session.admit(Box::new(GuestOutput));
-    if let Some(path) = &options.video {
-        session.admit(Box::new(Video::create(path, session.machine())?));
+    let disk =
+        disk.filter(|_| options.write_disk && (options.hardware.disk.is_some() || session.program().is_floppy()));
+    anyhow::ensure!(
+        disk.is_some() || !options.write_disk,
+        "--write-disk needs a disk image, as the PROGRAM or with --disk"
+    );
+    options.screenshot.as_deref().into_iter().chain(disk).try_for_each(check_writable)?;
+    admit_audiences(&mut session, options)?;
+    let mut window = (!options.headless).then(|| Window::open(&session, options.scale, options.fast)).transpose()?;
+    if let Some(window) = window.as_mut().filter(|_| !options.mute) {
+        match Speaker::open() {
+            Some(speaker) => {
+                window.keep_time_with(speaker.clock());
+                session.admit(Box::new(speaker));
+            }
+            None => note("There is no sound device, so this run is silent. With --mute, none is looked for."),
+        }
     }
-    if let Some(path) = &options.record {
-        let command_line: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-        session.admit(Box::new(Recorder::create(path, &command_line.join(" "))?));
-    }
-    if options.profile {
-        session.start_profile();
-    }
-    let window = (!options.headless).then(|| Window::open(&session, options.scale, options.fast)).transpose()?;
 
     let mut player = Player::new(Goldens::Check);
     let result = match (script, window) {
@@ -37,8 +52,10 @@ pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patien
     };
     player.mismatches().for_each(|mismatch| note(format!("error: {mismatch}")));
 
+    session.panic_backtrace().into_iter().for_each(note);
+
     // What was asked for is written however the run ended: a crash is when a screenshot is wanted most.
-    let written = write_results(&mut session, options);
+    let written = write_results(&mut session, options, disk);
     match (ignore_closing(result), written) {
         (Err(error), Err(also)) => {
             note(format!("error: {also}"));
@@ -50,14 +67,31 @@ pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patien
     }
 }
 
-fn write_results(session: &mut Session, options: &RunOptions) -> Result<()> {
-    if let Some(table) = session.profile() {
-        note(table.trim_end());
+fn admit_audiences(session: &mut Session, options: &RunOptions) -> Result<()> {
+    session.admit(Box::new(GuestOutput));
+    if let Some(path) = &options.video {
+        session.admit(Box::new(Video::create(path, session.machine())?));
     }
+    if let Some(path) = &options.wav {
+        session.admit(Box::new(WavWriter::create(path)?));
+    }
+    if let Some(path) = &options.record {
+        let command_line: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+        session.admit(Box::new(Recorder::create(path, &command_line.join(" "))?));
+    }
+    if options.profile {
+        session.admit(Box::new(Profile::new(|table| note(table))));
+    }
+    Ok(())
+}
+
+fn write_results(session: &mut Session, options: &RunOptions, disk: Option<&Path>) -> Result<()> {
+    let kept = disk.zip(session.written_disk()).map_or(Ok(()), |(path, image)| write(path, &image));
+    let dismissed = session.dismiss();
     if options.stats {
         let stats = session.stats();
         note(format!("frames: {}\ncycles: {}\nstalled: {}", stats.frames, stats.cycles, stats.stalled));
     }
-    let saved = options.screenshot.as_ref().map_or(Ok(()), |path| write(path, &screenshot(session.machine())));
-    session.dismiss().and(saved)
+    let saved = options.screenshot.as_ref().map_or(Ok(()), |path| write(path, &screenshot(session.display())));
+    kept.and(dismissed).and(saved)
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser};
 use petri_games::Run;
-use petri_harness::internal::{Launch, NO_END_FRAMES};
+use petri_harness::internal::Launch;
 use petri_harness::{Error, ErrorKind, Result};
+use petri_session::NO_END_FRAMES;
 
 use crate::games::{self, Game};
 use crate::options::RunOptions;
@@ -67,6 +68,8 @@ fn refuse_misplaced(options: &RunOptions, save_prg: Option<&Path>) -> Result<()>
         ("--screenshot", options.screenshot.is_some()),
         ("--record", options.record.is_some()),
         ("--video", options.video.is_some()),
+        ("--wav", options.wav.is_some()),
+        ("--write-disk", options.write_disk),
         ("--stats", options.stats),
         ("--profile", options.profile),
         ("--save-prg", save_prg.is_some()),

@@ -3,23 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use petri_c64::{LoadError, Roms};
-use petri_harness::internal::{Computer, Program, Session, read};
+use petri_harness::internal::{Computer, Program, Session, read_program, read_symbols};
 use petri_harness::{Error, ErrorKind, Result};
 
 use crate::options::{Hardware, machine_name};
 use crate::source::{self, Selection};
 
-const MAX_ROM_BYTES: u64 = 64 << 10;
-
 #[derive(Args, Debug)]
 pub struct ProgramFile {
-    /// A GEMDOS program (.prg, .tos, .ttp), a C64 .prg or .crt, an ELF file, a Cargo package or a .rs file
+    /// A GEMDOS program (.prg, .tos, .ttp), an ST floppy (.st, .msa), a C64 .prg, .crt or .sid, an ELF file, a Cargo package or a .rs file
     program: Option<PathBuf>,
     /// The machine, where neither the file's content nor the source's `entry!` tells
     #[arg(long, ignore_case = true, value_parser = machine_name())]
     machine: Option<Computer>,
-    /// Symbols from an ELF file, or from a label file as `cl65 -Ln` writes [default: the .lbl file beside PROGRAM]
+    /// Symbols from an ELF file, or a label file of cc65, ACME, 64tass, DASM or KickAssembler [default: the .lbl file beside PROGRAM]
     #[arg(long, value_name = "FILE")]
     symbols: Option<PathBuf>,
     #[command(flatten)]
@@ -33,6 +30,9 @@ pub struct Target {
     /// The command line of a .ttp program
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     args: Option<String>,
+    /// The program on a disk image that starts [default: the first]
+    #[arg(long = "file", value_name = "NAME")]
+    start_file: Option<String>,
     /// Your own C64 KERNAL ROM
     #[arg(long, value_name = "FILE", requires = "basic", help_heading = "ROMs")]
     kernal: Option<PathBuf>,
@@ -42,8 +42,8 @@ pub struct Target {
     /// Your own C64 character ROM
     #[arg(long, value_name = "FILE", help_heading = "ROMs")]
     chargen: Option<PathBuf>,
-    /// Your own TOS image, to boot without a PROGRAM
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["program", "kernal", "chargen"], help_heading = "ROMs")]
+    /// Your own TOS image, which starts the PROGRAM from drive C, or shows its desktop
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["kernal", "chargen"], help_heading = "ROMs")]
     tos: Option<PathBuf>,
 }
 
@@ -55,11 +55,11 @@ impl ProgramFile {
     fn load_or(&self, otherwise: impl FnOnce() -> Result<Program>) -> Result<Program> {
         let mut program = match &self.program {
             Some(path) if source::is_source(path) => source::load(path, self.machine, &self.selection)?,
-            Some(path) => self.selection.refuse_for(path).and_then(|()| Program::read(path, self.machine))?,
+            Some(path) => self.selection.refuse_for(path).and_then(|()| read_program(path, self.machine))?,
             None => otherwise()?,
         };
         if let Some(path) = &self.symbols {
-            program.read_symbols(path)?;
+            read_symbols(&mut program, path)?;
         }
         Ok(program)
     }
@@ -71,28 +71,21 @@ impl Target {
             (Some(tos), _) if self.file.machine == Some(Computer::C64) => {
                 return Err(Error::in_file(tos, "--tos is for the ST, not the C64"));
             }
-            (Some(tos), _) => self.file.load_or(|| Program::tos(tos))?,
-            (_, Some(kernal)) => self.file.load_or(|| Ok(Program::c64_roms(kernal)))?,
+            (Some(tos), _) => self.file.load_or(|| Ok(Program::none(Computer::St, tos)))?,
+            (_, Some(kernal)) => self.file.load_or(|| Ok(Program::none(Computer::C64, kernal)))?,
             _ => self.file.load()?,
         };
-        if let (Computer::St, Some(rom)) = (program.computer(), self.kernal.as_ref().or(self.chargen.as_ref())) {
-            return Err(Error::in_file(rom, "this is a ROM for the C64, and the program is for the ST"));
-        }
-        if program.computer() == Computer::C64 && self.args.is_some() {
-            return Err(Error::in_file(program.name(), "--args is for the ST; a C64 program has no command line"));
-        }
-        let mut setup = hardware.setup(program.computer(), repeatable)?;
-        setup.st.command_line = self.args.clone().unwrap_or_default();
-        let roms = &mut setup.c64.roms;
-        fit(roms, self.kernal.as_deref(), Roms::set_kernal)?;
-        fit(roms, self.basic.as_deref(), Roms::set_basic)?;
-        fit(roms, self.chargen.as_deref(), Roms::set_characters)?;
-        Session::start(program, setup)
+        let mut options = hardware.options();
+        (options.args, options.file, options.tos) = (self.args.clone(), self.start_file.clone(), self.tos.clone());
+        (options.kernal, options.basic, options.chargen) =
+            (self.kernal.clone(), self.basic.clone(), self.chargen.clone());
+        let file = self.file.program.as_deref().filter(|path| !source::is_source(path));
+        let surroundings = hardware.surroundings(program.computer(), file, repeatable)?;
+        options.start(program, &surroundings)
     }
-}
 
-type Socket = fn(&mut Roms, Vec<u8>) -> std::result::Result<(), LoadError>;
-
-fn fit(roms: &mut Roms, image: Option<&Path>, socket: Socket) -> Result<()> {
-    image.map_or(Ok(()), |path| socket(roms, read(path, MAX_ROM_BYTES)?).map_err(|error| Error::in_file(path, error)))
+    /// The file that `--write-disk` may change, if the PROGRAM turns out to be a disk or there is another.
+    pub fn disk_to_write<'a>(&'a self, hardware: &'a Hardware) -> Option<&'a Path> {
+        hardware.disk.as_deref().or(self.file.program.as_deref())
+    }
 }

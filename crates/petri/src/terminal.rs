@@ -3,8 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use petri_harness::internal::Audience;
-use petri_harness::{ErrorKind, Result};
+use petri_session::{Audience, ErrorKind, Result};
 
 /// Writes a result to standard output.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -30,11 +29,15 @@ pub fn note(line: impl Display) {
     _ = writeln!(io::stderr(), "{line}");
 }
 
-/// Passes on what the guest prints.
+/// Passes on what the guest prints, and warnings about it.
 pub struct GuestOutput;
 
 impl Audience for GuestOutput {
-    fn hear(&mut self, output: &[u8]) -> Result<()> {
+    fn printed(&mut self, output: &[u8]) -> Result<()> {
         print(output)
+    }
+
+    fn warned(&mut self, warning: &str) {
+        note(format!("warning: {warning}"));
     }
 }

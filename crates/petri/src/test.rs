@@ -25,7 +25,7 @@ pub struct Test {
     /// Only every Mth scenario, from the Nth
     #[arg(long, value_name = "N/M")]
     shard: Option<Shard>,
-    /// Write the golden frames that are missing or differ
+    /// Write the golden frames and sounds that are missing or differ
     #[arg(long)]
     bless: bool,
     /// Write the results as JUnit XML
@@ -56,7 +56,9 @@ impl Test {
 
         outcomes.iter().try_for_each(print_outcome)?;
         for path in suite.unused_goldens() {
-            print_verdict(format!("unused golden frame: {}", path.display()))?;
+            let kind =
+                if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("wav")) { "sound" } else { "frame" };
+            print_verdict(format!("unused golden {kind}: {}", path.display()))?;
         }
         let failed = outcomes.iter().filter(|outcome| !outcome.passed()).count();
         if failed > 0 && std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use petri_harness::ErrorKind;
-use petri_harness::internal::{Computer, Program, Session, Setup, write_listing};
+use petri_harness::internal::{Computer, Program, Session, Setup};
+use petri_session::listing::write_listing;
 
 /// Listing and booting take far longer than parsing, so only every so many programs get that far. The first always does,
 /// so that a finding can be run again on its own.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Area, Picture, View};
+use super::{Area, Bitmap, View};
 
 const DIFFERENT: u32 = 0xff0000;
 const OUTLINE: u32 = 0xffb000;
@@ -13,23 +13,23 @@ const OUTLINE_MARGIN: usize = 4;
 pub struct Difference {
     summary: String,
     /// The expected picture, faded, with the pixels that differ in red and a box around them.
-    pub picture: Picture,
+    pub picture: Bitmap,
 }
 
 impl Difference {
     /// `None` if the pictures are the same.
-    pub fn between(expected: &Picture, actual: &Picture) -> Option<Self> {
+    pub fn between(expected: &Bitmap, actual: &Bitmap) -> Option<Self> {
         Self::within(expected, actual, &View::default())
     }
 
     /// The pictures show the view's region. Places are given in the frame's coordinates, as the masks are.
-    pub(crate) fn within(expected: &Picture, actual: &Picture, view: &View) -> Option<Self> {
+    pub(crate) fn within(expected: &Bitmap, actual: &Bitmap, view: &View) -> Option<Self> {
         if expected == actual {
             return None;
         }
         let (left, top) = view.region.map_or((0, 0), |region| (region.x, region.y));
         let (width, height) = (expected.width.max(actual.width), expected.height.max(actual.height));
-        let pixel = |of: &Picture, x, y| of.whole().contains(x, y).then(|| of.pixels[y * of.width + x]);
+        let pixel = |of: &Bitmap, x, y| of.whole().contains(x, y).then(|| of.pixels[y * of.width + x]);
         let differs = |&(x, y): &(usize, usize)| {
             pixel(expected, x, y) != pixel(actual, x, y)
                 && !view.masks.iter().any(|mask| mask.contains(x + left, y + top))
@@ -43,7 +43,7 @@ impl Difference {
             let count = if count == 1 { "1 pixel differs".to_owned() } else { format!("{count} pixels differ") };
             format!("{count}, in the {} x {} box from ({x}, {y}) to ({right}, {bottom})", bounds.width, bounds.height)
         } else {
-            let size = |of: &Picture| format!("{} x {}", of.width, of.height);
+            let size = |of: &Bitmap| format!("{} x {}", of.width, of.height);
             format!("the sizes differ: expected {}, found {}", size(expected), size(actual))
         };
         let (inner, outer) = (bounds.grown(OUTLINE_MARGIN - 1), bounds.grown(OUTLINE_MARGIN));
@@ -52,7 +52,7 @@ impl Difference {
             _ if outer.contains(x, y) && !inner.contains(x, y) => OUTLINE,
             colour => faded(colour.unwrap_or(0)),
         };
-        Some(Self { summary, picture: Picture { width, height, pixels: points().map(colour).collect() } })
+        Some(Self { summary, picture: Bitmap { width, height, pixels: points().map(colour).collect() } })
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Frames are compared by colour index, but a PNG optimiser renumbers or drops a file's palette. So a picture is read
 //! by its colours, the palette that they come from is recognised, and each is replaced by the colour that the same
-//! index has in Petri's own palette. Two pictures are then equal exactly when their indices are.
+//! index has in Petri's own palette. Two pictures are then equal exactly when their indices are. The
+//! colour ST has no palette but its levels, so its pictures are brought to those.
 
 mod area;
 mod compare;
@@ -12,7 +13,7 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::Path;
 
-use petri_machine::{Frame, Machine, Palette};
+use petri_machine::{Machine, Picture};
 
 use crate::{Error, Result, files};
 pub(crate) use area::{Area, View};
@@ -21,12 +22,13 @@ pub use compare::Difference;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_SIDE: u32 = 2048;
 /// The most that an indexed PNG file can have.
-const MAX_COLOURS: usize = 256;
+pub(crate) const MAX_COLOURS: usize = 256;
+const COLOUR_ST_SIZE: (usize, usize) = (832, 552);
 const BLACK: u32 = 0x000000;
 const WHITE: u32 = 0xffffff;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {
+pub struct Bitmap {
     width: usize,
     height: usize,
     /// `0xRRGGBB`, row by row.
@@ -35,6 +37,11 @@ pub struct Picture {
 
 pub(crate) fn rgb_bytes(colours: &[u32]) -> Vec<u8> {
     colours.iter().flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect()
+}
+
+/// The square of the distance between two colours.
+pub(crate) fn distance(a: u32, b: u32) -> u32 {
+    a.to_be_bytes().into_iter().zip(b.to_be_bytes()).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
 }
 
 fn rgb(bytes: &[u8]) -> u32 {
@@ -59,23 +66,37 @@ fn encode(width: usize, height: usize, palette: Option<&[u32]>, data: &[u8]) -> 
     file
 }
 
-/// A machine's last complete frame, as a PNG file that keeps its colour indices.
+/// A machine's last complete frame, as a PNG file that keeps its colour indices if a PNG file can have them.
 pub fn screenshot(machine: &dyn Machine) -> Vec<u8> {
+    let picture = machine.picture();
+    if picture.palette().len() > MAX_COLOURS {
+        return Bitmap::of(&picture).encode();
+    }
     let frame = machine.frame();
     encode(frame.width, frame.height, Some(machine.palette()), &frame.pixels)
 }
 
-impl Picture {
-    pub(crate) fn of_frame(frame: &Frame, palette: Palette) -> Self {
-        let pixels = frame.pixels.iter().map(|&index| palette[usize::from(index)]).collect();
-        Self { width: frame.width, height: frame.height, pixels }
+impl Bitmap {
+    pub(crate) fn new(width: usize, height: usize, pixels: Vec<u32>) -> Self {
+        Self { width, height, pixels }
     }
 
+    pub(crate) fn of(picture: &Picture) -> Self {
+        let pixels = picture.rows().flatten().map(|&index| picture.palette()[usize::from(index)]).collect();
+        Self::new(picture.width(), picture.height(), pixels)
+    }
+
+    /// Reads a picture of any machine.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::decode(&files::read(path, MAX_FILE_BYTES)?).map_err(|cause| Error::in_file(path, cause))
+        Self::read_as(path, false)
     }
 
-    fn decode(file: &[u8]) -> std::result::Result<Self, String> {
+    /// A picture of a colour ST is told by its size, unless it is only a part.
+    pub(crate) fn read_as(path: &Path, is_colour_st: bool) -> Result<Self> {
+        Self::decode(&files::read(path, MAX_FILE_BYTES)?, is_colour_st).map_err(|cause| Error::in_file(path, cause))
+    }
+
+    fn decode(file: &[u8], is_colour_st: bool) -> std::result::Result<Self, String> {
         let damaged = |error: png::DecodingError| format!("not a readable PNG file: {error}");
         let mut decoder = png::Decoder::new(Cursor::new(file));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
@@ -90,7 +111,11 @@ impl Picture {
         let pixels = bytes[..layout.buffer_size()].chunks(layout.color_type.samples()).map(rgb).collect();
         let own_palette: Vec<u32> = reader.info().palette.iter().flat_map(|bytes| bytes.chunks(3).map(rgb)).collect();
         let mut picture = Self { width: layout.width as usize, height: layout.height as usize, pixels };
-        picture.normalise(&own_palette);
+        if is_colour_st || (picture.width, picture.height) == COLOUR_ST_SIZE {
+            palettes::bring_to_st_levels(&mut picture.pixels);
+        } else {
+            picture.normalise(&own_palette);
+        }
         Ok(picture)
     }
 
@@ -116,12 +141,10 @@ impl Picture {
         let score = |palette: &[u32]| telling().filter(|colour| palette.contains(colour)).count();
         let best = palettes::KNOWN.into_iter().rev().max_by_key(|palette| score(palette)).unwrap_or_default();
         let foreign = score(best) == 0 && telling().count() > 0;
-        let (from, to): (&[u32], &[u32]) = match own_palette.len() {
-            // A whole palette that we do not know: the indices are all that there is to go by.
-            16 if foreign => (own_palette, palettes::KNOWN[0]),
-            2 if foreign && telling().count() == used.len() => (own_palette, &[WHITE, BLACK]),
-            _ => (best, palettes::KNOWN[0]),
-        };
+        // A whole palette that we do not know stands for one of ours only if it looks like it.
+        let is_like = |ours: &&[u32]| foreign && palettes::looks_like(own_palette, ours);
+        let ours = [palettes::KNOWN[0], &[WHITE, BLACK]].into_iter().find(is_like);
+        let (from, to) = ours.map_or((best, palettes::KNOWN[0]), |ours| (own_palette, ours));
         if from != to {
             let replacements: BTreeMap<_, _> = from.iter().copied().zip(to.iter().copied()).rev().collect();
             self.pixels.iter_mut().for_each(|pixel| *pixel = replacements.get(pixel).copied().unwrap_or(*pixel));

@@ -1,6 +1,32 @@
-//! The C64 palettes that golden frames may be in.
+//! The palettes that golden frames may be in.
 
 use petri_machine::Palette;
+
+use super::distance;
+
+/// How far a colour may be from ours: half the range of a channel. That admits the garish palettes of old emulators,
+/// and no ramp or shuffle of ours.
+const LIKENESS: u32 = 128;
+
+/// How emulators write an ST's levels of 0 to 7: as we and Hatari do, shifted, and stretched to 255.
+const ST_LEVELS: [[u8; 8]; 3] =
+    [[0, 34, 68, 102, 136, 170, 204, 238], [0, 32, 64, 96, 128, 160, 192, 224], [0, 36, 73, 109, 146, 182, 219, 255]];
+
+/// Whether each colour of a palette is near the one that ours has at its index.
+pub fn looks_like(palette: &[u32], ours: &[u32]) -> bool {
+    palette.len() == ours.len() && palette.iter().zip(ours).all(|(&a, &b)| distance(a, b) <= LIKENESS.pow(2))
+}
+
+/// Writes a picture's levels as we do, if all of them are written in one known way.
+pub fn bring_to_st_levels(pixels: &mut [u32]) {
+    let level = |way: &[u8; 8], byte: u8| way.iter().position(|&level| level == byte);
+    let fits =
+        |way: &&[u8; 8]| pixels.iter().flat_map(|pixel| pixel.to_be_bytes()).all(|byte| level(way, byte).is_some());
+    if let Some(way) = ST_LEVELS.iter().find(fits).filter(|&way| *way != ST_LEVELS[0]) {
+        let ours = |byte| ST_LEVELS[0][level(way, byte).unwrap_or(0)];
+        pixels.iter_mut().for_each(|pixel| *pixel = u32::from_be_bytes(pixel.to_be_bytes().map(ours)));
+    }
+}
 
 /// The first is the one that pictures are brought to. None may ever be dropped, or old golden frames would fail.
 /// Those after the second are the colours in screenshots by VICE 3.10.

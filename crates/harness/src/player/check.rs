@@ -2,18 +2,20 @@
 
 use petri_machine::{Input, Key};
 
-use crate::script::{Command, Condition, keys};
-use crate::session::{Action, Session};
-use crate::text::quoted;
+use crate::script::{Command, Condition};
 use crate::{ErrorKind, Result};
 use petri_machine::Computer;
+use petri_session::text::quoted;
+use petri_session::{Action, Session, keys};
 
 /// Refuses what this machine and program cannot do, before any time is spent.
 pub fn check(command: &Command, session: &Session) -> Result<()> {
-    let (computer, frame) = (session.program().computer(), session.machine().frame());
+    let (computer, machine) = (session.program().computer(), session.machine());
     let refuse = |cause: String| Err(ErrorKind::Input.because(cause));
-    let outside = |what: String| refuse(format!("{what} is outside the {} x {} frame", frame.width, frame.height));
-    let check_key = |key: Key| match crate::computer::has_key(computer, key) {
+    let outside = |what: String, (width, height)| refuse(format!("{what} is outside the {width} x {height} frame"));
+    // A program may yet go from low resolution to medium.
+    let pointer_limits = machine.pointer_area().map_or((0, 0), |area| (area.size.0 * area.pixel.0, area.size.1));
+    let check_key = |key: Key| match keys::has_key(computer, key) {
         true => Ok(()),
         false => refuse(format!("the {} has no key {}", computer.name(), quoted(&keys::name(key)))),
     };
@@ -24,16 +26,20 @@ pub fn check(command: &Command, session: &Session) -> Result<()> {
             refuse("the C64 has no mouse".to_owned())
         }
         &Command::Move(x, y) | &Command::Click(x, y) | &Command::Act(Action::Point(x, y))
-            if x as usize >= frame.width || y as usize >= frame.height =>
+            if x >= pointer_limits.0 || y >= pointer_limits.1 =>
         {
-            outside(format!("({x}, {y})"))
+            outside(format!("({x}, {y})"), pointer_limits)
         }
         Command::Keys(chords) => chords.iter().flatten().copied().try_for_each(check_key),
         Command::Act(Action::Input(Input::Key { key, .. })) => check_key(*key),
         Command::Expect(condition) | Command::Await { condition, .. } => match condition {
             Condition::Picture(_, view) => {
+                let frame = machine.frame();
                 match view.region.iter().chain(&view.masks).find(|area| !area.fits(frame.width, frame.height)) {
-                    Some(area) => outside(format!("part of {} {} {} {}", area.x, area.y, area.width, area.height)),
+                    Some(area) => outside(
+                        format!("part of {} {} {} {}", area.x, area.y, area.width, area.height),
+                        (frame.width as i32, frame.height as i32),
+                    ),
                     None => Ok(()),
                 }
             }

@@ -1,22 +1,32 @@
-//! What a script can ask about a guest, other than its picture.
+//! What a script can ask about a guest, other than how it compares with a golden file.
 
 use crate::script::Condition;
-use crate::session::Session;
-use crate::text::quoted;
-use crate::{Result, describe};
+use crate::{Result, sound};
+use petri_session::text::quoted;
+use petri_session::{Session, describe};
 
 const OUTPUT_BYTES_SHOWN: usize = 200;
+const SCREEN_COLUMNS: usize = 40;
+/// A fifth of a second: longer than the gap between two notes.
+const SILENT_FRAMES: usize = 10;
+/// A sixth of a semitone.
+const PITCH_TOLERANCE: f32 = 0.01;
 
 /// Why a condition does not hold, if it does not. `mark` is the cycle that a budget counts from.
 pub fn objection(condition: &Condition, session: &Session, mark: u64) -> Result<Option<String>> {
     let (machine, program) = (session.machine(), session.program());
     let unless = |holds: bool, cause: &dyn Fn() -> String| (!holds).then(cause);
+    let is_audible = |frames| session.sound().is_some_and(|sound| sound::is_audible(sound.last_frames(frames)));
     Ok(match condition {
         Condition::Text(text) => {
             // The C64's usual character set has only capitals.
             let screen = machine.screen_text().unwrap_or_default();
-            let found =
-                screen.contains(text) || screen.contains(&text.to_uppercase()) || session.output().contains(text);
+            let on_screen = screen.contains(text) || screen.contains(&text.to_uppercase());
+            // A program with its own characters, as `petri-guest` has, may keep them at their ASCII codes.
+            let in_ascii =
+                |row: &[u8]| row.iter().map(|code| char::from(code & 0x7f)).collect::<String>().contains(text);
+            let codes = machine.screen_codes().unwrap_or_default();
+            let found = on_screen || codes.chunks(SCREEN_COLUMNS).any(in_ascii) || session.output().contains(text);
             unless(found, &|| format!("the text {} has not appeared", quoted(text)))
         }
         Condition::Output(text) => {
@@ -44,7 +54,19 @@ pub fn objection(condition: &Condition, session: &Session, mark: u64) -> Result<
             let spent = session.stats().cycles - mark;
             unless(spent <= *budget, &|| format!("{spent} cycles have passed, and the budget is {budget}"))
         }
-        Condition::Picture(..) => None,
+        Condition::Sound => unless(is_audible(1), &|| "the last frame was silent".to_owned()),
+        Condition::Silence => {
+            unless(!is_audible(SILENT_FRAMES), &|| format!("there was sound in the last {SILENT_FRAMES} frames"))
+        }
+        &Condition::Tone(millihertz) => {
+            let wanted = millihertz as f32 / 1000.0;
+            match session.sound().and_then(|sound| sound::pitch(sound.last(sound::PITCH_SAMPLES))) {
+                Some(pitch) if (pitch / wanted - 1.0).abs() <= PITCH_TOLERANCE => None,
+                Some(pitch) => Some(format!("the pitch is {pitch:.1} Hz, not {wanted}")),
+                None => Some(format!("the last quarter of a second has no steady pitch, and should have {wanted} Hz")),
+            }
+        }
+        Condition::Picture(..) | Condition::Jingle(_) => None,
     })
 }
 

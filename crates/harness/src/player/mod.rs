@@ -3,6 +3,7 @@
 mod check;
 mod conditions;
 pub(crate) mod golden;
+mod jingle;
 mod pace;
 
 use std::path::{Path, PathBuf};
@@ -10,27 +11,41 @@ use std::path::{Path, PathBuf};
 use petri_machine::{Button, Input, Joystick};
 
 use crate::picture::{View, screenshot};
-use crate::script::{Command, Condition, OnLine, Script};
-use crate::session::{Action, Session};
+use crate::script::words::Word;
+use crate::script::{Command, Condition, OnLine, Script, parse_command};
 use crate::{Error, ErrorKind, Result, files};
 use check::check;
 use conditions::objection;
 use golden::{Evidence, Golden, Goldens, Verdict};
+use jingle::Jingle;
 use pace::{HOLD_FRAMES, deliver, move_pointer, settle, wait};
+use petri_session::{Action, Session, Sound};
 
 /// An expectation that failed, or the error that ended a script.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub error: Error,
-    /// Where a picture was expected.
+    /// Where a golden frame or sound was expected.
     pub evidence: Option<Evidence>,
+}
+
+/// Where budgets and golden sounds count from.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Mark {
+    cycle: u64,
+    pub sample: u64,
+}
+
+impl Mark {
+    pub fn of(session: &Session) -> Self {
+        Self { cycle: session.stats().cycles, sample: session.sound().map_or(0, Sound::end) }
+    }
 }
 
 /// A failed expectation is noted, and the script goes on, so that one run shows every failure.
 pub struct Player {
     mode: Goldens,
-    /// The cycle of the last `mark`.
-    mark: u64,
+    pub(crate) mark: Mark,
     pub(crate) failures: Vec<Failure>,
     pub(crate) blessed: Vec<PathBuf>,
     /// Whether the script has asked about the guest's exit.
@@ -41,7 +56,14 @@ pub struct Player {
 
 impl Player {
     pub fn new(mode: Goldens) -> Self {
-        Self { mode, mark: 0, failures: Vec::new(), blessed: Vec::new(), exit_checked: false, unheard: None }
+        Self {
+            mode,
+            mark: Mark::default(),
+            failures: Vec::new(),
+            blessed: Vec::new(),
+            exit_checked: false,
+            unheard: None,
+        }
     }
 
     /// The expectations that have failed.
@@ -53,6 +75,9 @@ impl Player {
     pub fn play(&mut self, script: &Script, session: &mut Session) -> Result<()> {
         for OnLine { line, item: command } in &script.commands {
             check(command, session).map_err(|error| error.at(&script.path, *line))?;
+        }
+        if script.conditions().any(Condition::is_about_sound) {
+            session.keep_sound();
         }
         for OnLine { line, item: command } in &script.commands {
             if session.exit_status().is_some() && needs_guest(command) {
@@ -66,6 +91,11 @@ impl Player {
             result.map_err(|error| error.at(&script.path, *line))?;
         }
         Ok(())
+    }
+
+    /// Plays one line, whose paths are relative to the current folder.
+    pub fn play_words(&mut self, words: &[Word], session: &mut Session) -> Result<()> {
+        self.play_one(&parse_command(words, Path::new("")).map_err(|cause| ErrorKind::Input.because(cause))?, session)
     }
 
     /// Plays a single command, whose failure is an error like any other.
@@ -91,22 +121,24 @@ impl Player {
                 deliver(session, chord.iter().map(|&key| Input::Key { key, down: true }), HOLD_FRAMES)?;
                 deliver(session, chord.iter().rev().map(|&key| Input::Key { key, down: false }), HOLD_FRAMES)
             }),
-            Command::Screenshot(path) => files::write_with_folders(path, &screenshot(session.machine())),
+            Command::Screenshot(path) => files::write_with_folders(path, &screenshot(session.display())),
             Command::Mark => {
-                self.mark = session.stats().cycles;
+                self.mark = Mark::of(session);
                 Ok(())
             }
             Command::Expect(Condition::Picture(path, view)) => self.await_picture(path, view, None, session),
             Command::Await { condition: Condition::Picture(path, view), within } => {
                 self.await_picture(path, view, Some(*within), session)
             }
+            Command::Expect(Condition::Jingle(path)) => self.await_jingle(path, 0, session),
+            Command::Await { condition: Condition::Jingle(path), within } => self.await_jingle(path, *within, session),
             Command::Expect(condition) => self.expect(condition, session),
             Command::Await { condition, within } => self.await_condition(condition, *within, session),
         }
     }
 
     fn expect(&mut self, condition: &Condition, session: &Session) -> Result<()> {
-        if let Some(cause) = objection(condition, session, self.mark)? {
+        if let Some(cause) = objection(condition, session, self.mark.cycle)? {
             self.failures.push(Failure { error: ErrorKind::Mismatch.because(cause), evidence: None });
         }
         Ok(())
@@ -123,11 +155,11 @@ impl Player {
                 session.step()?;
             }
         } else {
-            while session.is_running_before(limit) && objection(condition, session, self.mark)?.is_some() {
+            while session.is_running_before(limit) && objection(condition, session, self.mark.cycle)?.is_some() {
                 session.run_frame()?;
             }
         }
-        match (objection(condition, session, self.mark)?, session.exit_status()) {
+        match (objection(condition, session, self.mark.cycle)?, session.exit_status()) {
             (None, _) => Ok(()),
             (Some(cause), None) => Err(ErrorKind::Guest.because(format!("after {within} frames, {cause}"))),
             (Some(_), Some(_)) => self.expect(condition, session),
@@ -135,28 +167,47 @@ impl Player {
     }
 
     fn await_picture(&mut self, path: &Path, view: &View, within: Option<u64>, session: &mut Session) -> Result<()> {
-        let golden = Golden::open(path, view, &session.picture(), self.mode)?;
+        let golden = Golden::open(path, view, &session.display().picture(), self.mode)?;
         // A missing frame fails at once. To be blessed, it is what shows when the wait is over.
         let patience = within.filter(|_| golden.exists() || self.mode == Goldens::Bless).unwrap_or(0);
         let limit = session.stats().frames + patience;
         let mut rejected = None;
         while session.is_running_before(limit) {
-            if rejected.as_ref() != Some(session.machine().frame()) {
-                if golden.matches(session.picture()) {
+            let picture = session.machine().picture();
+            if rejected.as_ref() != Some(&*picture) {
+                if golden.matches(&picture) {
                     return Ok(());
                 }
-                rejected = Some(session.machine().frame().clone());
+                rejected = Some(picture.into_owned());
             }
             session.run_frame()?;
         }
-        match golden.judge(session.picture())? {
+        self.note(path, golden.judge(&session.display().picture(), session.machine().garbled())?);
+        Ok(())
+    }
+
+    /// Waits until there is as much sound as the golden one has. One to be blessed lasts for the whole wait.
+    fn await_jingle(&mut self, path: &Path, within: u64, session: &mut Session) -> Result<()> {
+        let jingle = Jingle::open(path, self.mode)?;
+        let wanted = jingle.length().unwrap_or(if self.mode == Goldens::Bless { usize::MAX } else { 0 });
+        let (limit, end) = (session.stats().frames + within, self.mark.sample.saturating_add(wanted as u64));
+        while session.is_running_before(limit) && Mark::of(session).sample < end {
+            session.run_frame()?;
+        }
+        let samples = session.sound().and_then(|sound| sound.since(self.mark.sample));
+        let too_long = || Error::in_file(path, "a golden sound may last five minutes; start it with `mark`");
+        self.note(path, jingle.judge(samples.ok_or_else(too_long)?)?);
+        Ok(())
+    }
+
+    fn note(&mut self, path: &Path, verdict: Verdict) {
+        match verdict {
             Verdict::Matches => {}
             Verdict::Blessed => self.blessed.push(path.to_owned()),
             Verdict::Differs(error, evidence) => {
                 self.failures.push(Failure { error, evidence: Some(evidence) });
             }
         }
-        Ok(())
     }
 }
 

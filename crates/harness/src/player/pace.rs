@@ -6,10 +6,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use petri_machine::Input;
 
 use crate::script::PATIENCE;
-use crate::session::{Action, Session, frames_until_pointer_obeys};
 use crate::{ErrorKind, Result};
+use petri_session::{Action, Session, frames_until_pointer_obeys};
 
-/// A guest has settled when this many frames have brought no new picture.
+/// A guest has settled when this many frames have brought no new picture: longer than a cursor or a menu blinks.
 const SETTLED_FRAMES: u64 = 50;
 /// How long a key or button stays down, and how long after that the next may follow. A guest that looks once a frame,
 /// or once in a 60th of a second, cannot miss it.
@@ -40,15 +40,16 @@ pub fn move_pointer(session: &mut Session, x: i32, y: i32) -> Result<()> {
 
 pub fn settle(session: &mut Session, within: u64) -> Result<()> {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    let mut last = session.machine().frame().clone();
+    let mut last = session.machine().picture().into_owned();
     let mut seen = HashSet::from([hasher.hash_one(&last)]);
     let mut quiet = 0;
     for _ in 0..within {
         session.run_frame()?;
         quiet += 1;
         // Comparing is much quicker than hashing, and most frames are like the one before.
-        if last != *session.machine().frame() {
-            last.clone_from(session.machine().frame());
+        let picture = session.machine().picture();
+        if last != *picture {
+            last = picture.into_owned();
             if seen.insert(hasher.hash_one(&last)) {
                 quiet = 0;
             }

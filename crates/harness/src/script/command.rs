@@ -1,15 +1,13 @@
 //! What a line of a script can mean.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use petri_machine::{Button, Key};
 
 use crate::picture::View;
-use crate::session::Action;
+use petri_session::Action;
 
-/// The most frames that one command may wait: over three hours of either machine's time.
-pub const MAX_WAIT: u64 = 1_000_000;
-/// How many frames a command waits for something, unless it says otherwise.
+/// How many frames a command waits for something, unless it says otherwise: half a minute of the guest's time.
 pub const PATIENCE: u64 = 1500;
 
 /// Something that can be true of a running guest.
@@ -27,6 +25,25 @@ pub enum Condition {
     At(String),
     /// At most this many since the mark.
     Cycles(u64),
+    /// The last frame was audible.
+    Sound,
+    /// The last ten were not.
+    Silence,
+    /// The pitch, in thousandths of a hertz.
+    Tone(u64),
+    /// The sound since the mark is this golden sound.
+    Jingle(PathBuf),
+}
+
+impl Condition {
+    /// The golden frame or sound that it names.
+    pub fn golden(&self) -> Option<&Path> {
+        if let Self::Picture(path, _) | Self::Jingle(path) = self { Some(path) } else { None }
+    }
+
+    pub fn is_about_sound(&self) -> bool {
+        matches!(self, Self::Sound | Self::Silence | Self::Tone(_) | Self::Jingle(_))
+    }
 }
 
 /// One line of a script. `within` counts frames.
@@ -53,4 +70,10 @@ pub enum Command {
         condition: Condition,
         within: u64,
     },
+}
+
+impl Command {
+    pub fn condition(&self) -> Option<&Condition> {
+        if let Self::Expect(condition) | Self::Await { condition, .. } = self { Some(condition) } else { None }
+    }
 }

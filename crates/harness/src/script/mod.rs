@@ -1,16 +1,17 @@
 //! Scripts: one command a line.
 
 mod command;
-pub(crate) mod keys;
 mod parse;
 pub(crate) mod words;
-mod write;
 
 use std::path::{Path, PathBuf};
 
-use crate::{ErrorKind, Result, files, text};
-pub(crate) use command::{Command, Condition, MAX_WAIT, PATIENCE};
-pub(crate) use parse::{COMMANDS, parse_command};
+use petri_session::text;
+
+use crate::{ErrorKind, Result, files};
+pub(crate) use command::{Command, Condition, PATIENCE};
+pub use parse::COMMANDS;
+pub(crate) use parse::parse_command;
 
 const MAX_SCRIPT_BYTES: u64 = 4 << 20;
 
@@ -64,13 +65,13 @@ impl Script {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// The golden frames that it compares with.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.commands.iter().filter_map(|command| command.item.condition())
+    }
+
+    /// The golden frames and sounds that it compares with.
     pub(crate) fn goldens(&self) -> impl Iterator<Item = &Path> {
-        self.commands.iter().filter_map(|command| match &command.item {
-            Command::Expect(Condition::Picture(path, _))
-            | Command::Await { condition: Condition::Picture(path, _), .. } => Some(path.as_path()),
-            _ => None,
-        })
+        self.conditions().filter_map(Condition::golden)
     }
 
     pub(crate) fn screenshots(&self) -> impl Iterator<Item = &Path> {

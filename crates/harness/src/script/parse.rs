@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use petri_machine::{Button, Input, Joystick, Key};
 
-use super::command::{Command, Condition, MAX_WAIT, PATIENCE};
-use super::keys;
+use super::command::{Command, Condition, PATIENCE};
 use super::words::Word;
 use crate::picture::{Area, View};
-use crate::session::Action;
-use crate::text::{parse_number, quoted, suggestion};
+use crate::sound::PITCHES;
+use petri_session::text::{parse_number, quoted, suggestion};
+use petri_session::{Action, MAX_WAIT, keys};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -36,7 +36,8 @@ pub const COMMANDS: [&str; 19] = [
     "leave",
     "reset",
 ];
-const CONDITIONS: [&str; 7] = ["picture", "text", "output", "memory", "exit", "at", "cycles"];
+const CONDITIONS: [&str; 10] =
+    ["picture", "text", "output", "memory", "exit", "at", "cycles", "sound", "silence", "tone"];
 const MAX_COORDINATE: u64 = 9999;
 const MAX_KEYS: usize = 10_000;
 const MAX_MASKS: usize = 100;
@@ -104,7 +105,9 @@ impl<'a> Arguments<'a> {
 
     fn wait(&mut self) -> Result<Command> {
         let is_count = |word: &Word| {
-            word.raw.starts_with(|first: char| first.is_ascii_digit() || "$-+".contains(first)) && !is_png(&word.raw)
+            word.raw.starts_with(|first: char| first.is_ascii_digit() || "$-+".contains(first))
+                && !has_suffix(&word.raw, ".png")
+                && !has_suffix(&word.raw, ".wav")
         };
         if self.words.first().is_none_or(is_count) {
             return Ok(Command::Wait(self.frames()?));
@@ -118,6 +121,12 @@ impl<'a> Arguments<'a> {
     fn condition(&mut self) -> Result<Condition> {
         let names_file = self.words.first().is_none_or(|word| word.is_quoted || word.raw.contains(['.', '/']));
         Ok(match if names_file { "picture" } else { self.choice("condition", &CONDITIONS)? } {
+            "picture" if self.words.first().is_some_and(|word| has_suffix(&word.raw, ".wav")) => {
+                Condition::Jingle(self.path()?)
+            }
+            "sound" => Condition::Sound,
+            "silence" => Condition::Silence,
+            "tone" => self.tone()?,
             "picture" => Condition::Picture(self.path()?, self.view()?),
             "text" => Condition::Text(self.text()?),
             "output" => Condition::Output(self.text()?),
@@ -135,6 +144,15 @@ impl<'a> Arguments<'a> {
             "at" => Condition::At(self.next("an address or a symbol")?.raw.clone()),
             _cycles => Condition::Cycles(self.number("a number of cycles", 0..=u64::MAX)?),
         })
+    }
+
+    fn tone(&mut self) -> Result<Condition> {
+        let word = &self.next("a pitch in hertz")?.raw;
+        let hertz = word.to_lowercase().trim_end_matches("hz").parse().ok().filter(|hertz| PITCHES.contains(hertz));
+        _ = self.keyword("hz");
+        let (lowest, highest) = PITCHES.into_inner();
+        let wrong = || format!("expected a pitch from {lowest} to {highest} Hz, found {}", quoted(word));
+        hertz.map(|hertz: f32| Condition::Tone((1000.0 * hertz) as u64)).ok_or_else(wrong)
     }
 
     fn has_operand(&self) -> bool {
@@ -260,6 +278,6 @@ impl<'a> Arguments<'a> {
     }
 }
 
-fn is_png(name: &str) -> bool {
-    name.to_ascii_lowercase().ends_with(".png")
+fn has_suffix(name: &str, suffix: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(suffix)
 }

@@ -1,6 +1,6 @@
 //! Splits a line of a script into words.
 
-use crate::text::quoted;
+use petri_session::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Word {

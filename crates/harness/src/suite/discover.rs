@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 32;
 #[derive(Default)]
 pub struct Found {
     pub scenarios: BTreeSet<PathBuf>,
-    /// The PNG files in the folders searched, other than those that failures leave.
+    /// The PNG and WAV files in the folders searched, other than those that failures leave.
     pub pictures: BTreeSet<PathBuf>,
     /// Links can lead to the same file or folder twice, or in a circle.
     visited: BTreeSet<PathBuf>,
@@ -50,7 +50,9 @@ impl Found {
         let entries: BTreeSet<PathBuf> = entries.map_err(|error| Error::cannot_read(folder, error))?;
         for path in entries {
             let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            let is_evidence = [golden::ACTUAL, golden::DIFFERENCE].iter().any(|end| name.ends_with(&format!(".{end}")));
+            let is_evidence = [golden::ACTUAL, golden::ACTUAL_SOUND, golden::DIFFERENCE]
+                .iter()
+                .any(|end| name.ends_with(&format!(".{end}")));
             // Cargo and other tools mark their output folders.
             if name.starts_with('.') || name == "node_modules" || path.join("CACHEDIR.TAG").exists() {
                 continue;
@@ -58,7 +60,7 @@ impl Found {
                 self.search(&path, depth + 1)?;
             } else if name.ends_with(".petri") {
                 self.add_scenario(&path);
-            } else if name.ends_with(".png") && !is_evidence {
+            } else if (name.ends_with(".png") || name.ends_with(".wav")) && !is_evidence {
                 self.pictures.insert(path);
             }
         }

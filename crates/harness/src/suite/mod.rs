@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::interrupt::is_interrupted;
 use crate::player::golden::{self, Goldens};
 use crate::script::Script;
 use crate::{ErrorKind, Result};
 use discover::{Found, identity};
 pub use outcome::Outcome;
 use outcome::portable;
+use petri_session::interrupt::is_interrupted;
 pub use report::{annotations, html_report, junit_report};
 pub use scenario::{Launch, Launcher};
 

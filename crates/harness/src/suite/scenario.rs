@@ -6,9 +6,9 @@ use std::time::Instant;
 use super::outcome::Outcome;
 use crate::player::golden::Goldens;
 use crate::player::{Failure, Player};
-use crate::script::Script;
-use crate::session::Session;
+use crate::script::{Condition, Script};
 use crate::{Error, ErrorKind, Result};
+use petri_session::Session;
 
 /// How much of its output is shown when a guest exits unexpectedly.
 const LAST_LINES: usize = 5;
@@ -48,19 +48,41 @@ fn play(script: &Script, launcher: Launcher, player: &mut Player) -> Result<()> 
     let at_run = |error: Error| error.at(&script.path, run.line);
     let scripted = !script.commands.is_empty();
     let Launch { mut session, frames, patience } = launcher(&run.item, script.folder(), scripted).map_err(at_run)?;
-    if scripted {
-        session.limit_frames(frames);
-        player.play(script, &mut session)?;
+    session.limit_frames(frames);
+    let played = if scripted {
+        player.play(script, &mut session)
     } else {
-        session.run_unattended(frames, patience).map_err(at_run)?;
+        session.run_unattended(frames, patience).map_err(at_run)
+    };
+    let result = played.and_then(|()| judge_ending(script, run.line, &session, player));
+    // A warning may be why it has failed.
+    if result.is_err() || !player.failures.is_empty() {
+        let kind = result.as_ref().err().or(player.mismatches().next()).map_or(ErrorKind::Mismatch, Error::kind);
+        let notes = session.warnings().iter().map(|warning| at_run(kind.because(format!("note: {warning}"))));
+        player.failures.extend(notes.map(|error| Failure { error, evidence: None }));
+    }
+    result
+}
+
+/// Whether a script looks for some of a message, however it is spaced.
+fn expects(script: &Script, message: &str) -> bool {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>().to_uppercase();
+    let overlap = |a: String, b: String| !a.is_empty() && (a.contains(&b) || b.contains(&a));
+    script.conditions().any(|it| matches!(it, Condition::Text(text) | Condition::Output(text) if overlap(squeezed(text), squeezed(message))))
+}
+
+fn judge_ending(script: &Script, run_line: usize, session: &Session, player: &Player) -> Result<()> {
+    let at_run = |error: Error| error.at(&script.path, run_line);
+    if let Some(complaint) = session.complaints().iter().find(|complaint| !expects(script, complaint)) {
+        return Err(at_run(ErrorKind::Mismatch.because(format!("the program stopped with {complaint}"))));
     }
     // An exit that the script did not reckon with, such as a panic's, is a failure.
     match (session.exit_status(), player.unheard) {
         (Some(status), Some(line)) => {
-            Err(unexpected_exit(format!("status {status} before this input"), &session).at(&script.path, line))
+            Err(unexpected_exit(format!("status {status} before this input"), session).at(&script.path, line))
         }
         (Some(status @ 1..), None) if !player.exit_checked => {
-            Err(at_run(unexpected_exit(format!("status {status}"), &session)))
+            Err(at_run(unexpected_exit(format!("status {status}"), session)))
         }
         _ => Ok(()),
     }
@@ -70,5 +92,7 @@ fn unexpected_exit(how: String, session: &Session) -> Error {
     let output = session.output();
     let mut last_lines: Vec<_> = output.lines().rev().take(LAST_LINES).collect();
     last_lines.reverse();
+    let backtrace = session.panic_backtrace();
+    last_lines.extend(backtrace.as_deref());
     ErrorKind::Mismatch.because(format!("the guest exited with {how}\n{}", last_lines.join("\n")).trim_end())
 }

@@ -2,7 +2,7 @@
 
 mod process;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -14,7 +14,24 @@ const SHORT_RUN: u64 = 300;
 const RUNS: usize = 3;
 const PAL_FRAME_CYCLES: u64 = 312 * 63;
 
-type Emulator = fn(&Path, u64) -> Command;
+type Emulator = fn(&Guest, u64) -> Command;
+
+struct Guest {
+    name: &'static str,
+    path: PathBuf,
+    /// How many times as fast as its peer Petri should run it.
+    target: f64,
+}
+
+impl Guest {
+    fn sounds(&self) -> bool {
+        self.name.contains("sound")
+    }
+
+    fn is_in_colour(&self) -> bool {
+        self.name.contains("colour")
+    }
+}
 
 fn code<I: Instruction>(text: &str, origin: u32) -> Vec<u8> {
     assemble::<I>(&[Source { name: "guest", text }], origin).unwrap_or_else(|error| panic!("{error}")).bytes
@@ -30,17 +47,21 @@ fn st_program(text: &str) -> Vec<u8> {
     [&[0x60, 0x1a], &(text.len() as u32).to_be_bytes()[..], &[0; 22], &text, &[0; 4]].concat()
 }
 
-fn petri(program: &Path, frames: u64) -> Command {
+fn petri(guest: &Guest, frames: u64) -> Command {
     let mut command = Command::new(PETRI);
-    command.arg("run").arg(program).args(["--headless", "--frames", &frames.to_string()]);
+    command.arg("run").arg(&guest.path).args(["--headless", "--frames", &frames.to_string()]);
+    command.args(["--wav", "/dev/null"].iter().filter(|_| guest.sounds()));
+    command.args(["--monitor", "colour"].iter().filter(|_| guest.is_in_colour()));
     command
 }
 
-fn hatari(program: &Path, frames: u64) -> Command {
+fn hatari(guest: &Guest, frames: u64) -> Command {
     let mut command = Command::new("hatari");
-    let options = "--tos none --machine st --monitor mono --sound off --cpu-exact on --compatible on --timer-d off \
+    command.args(["--monitor", if guest.is_in_colour() { "rgb" } else { "mono" }]);
+    command.args(["--sound", if guest.sounds() { "48000" } else { "off" }]);
+    let options = "--tos none --machine st --cpu-exact on --compatible on --timer-d off \
                    --fast-forward on --frameskips 0 --statusbar off --run-vbls";
-    command.args(options.split_whitespace()).arg(frames.to_string()).arg(program);
+    command.args(options.split_whitespace()).arg(frames.to_string()).arg(&guest.path);
     command.env("SDL_VIDEODRIVER", "dummy").env("SDL_AUDIODRIVER", "dummy");
     command
 }
@@ -49,14 +70,16 @@ fn given(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
-fn vice(program: &Path, frames: u64) -> Command {
+fn vice(guest: &Guest, frames: u64) -> Command {
     let mut command = Command::new(given("X64SC").unwrap());
     // With coloured logging, version 3.10 crashes when its output is not a terminal.
-    command.args("-default +logcolorize -model c64 +sound -warp -drive8type 0 -autostartprgmode 1".split(' '));
+    command.args("-default +logcolorize -model c64 -warp -drive8type 0 -autostartprgmode 1".split(' '));
+    let sound = if guest.sounds() { "-sound -sounddev dummy -soundrate 48000 -soundwarpmode 1" } else { "+sound" };
+    command.args(sound.split(' '));
     if let Some(roms) = given("C64_ROMS").filter(|roms| roms.exists()) {
         command.arg("-directory").arg(roms.join(".."));
     }
-    command.args(["-limitcycles", &(frames * PAL_FRAME_CYCLES).to_string()]).arg(program);
+    command.args(["-limitcycles", &(frames * PAL_FRAME_CYCLES).to_string()]).arg(&guest.path);
     command
 }
 
@@ -75,8 +98,8 @@ fn best_seconds(mut command: Command, clock: impl Fn() -> f64) -> f64 {
 }
 
 /// Frames per second of CPU time, over enough frames to take a second or so.
-fn frames_a_second(emulator: Emulator, program: &Path) -> f64 {
-    let seconds = |frames| best_seconds(emulator(program, frames), process::children_cpu_seconds);
+fn frames_a_second(emulator: Emulator, guest: &Guest) -> f64 {
+    let seconds = |frames| best_seconds(emulator(guest, frames), process::children_cpu_seconds);
     let start_up = seconds(SHORT_RUN);
     let mut runs = [1000, 5000, 25_000, 125_000, 625_000]
         .into_iter()
@@ -88,36 +111,43 @@ fn frames_a_second(emulator: Emulator, program: &Path) -> f64 {
 fn main() {
     let began = Instant::now();
     let folder = tempfile::tempdir().unwrap();
-    let save = |name: &str, program: Vec<u8>| {
-        let path = folder.path().join(name);
+    let guest = |name: &'static str, suffix: &str, target: f64, program: Vec<u8>| {
+        let path = folder.path().join(name.rsplit(' ').next().unwrap()).with_extension(suffix);
         std::fs::write(&path, program).unwrap();
-        path
+        Guest { name, path, target }
     };
-    let st = [("busy", include_str!("st-busy.s")), ("idle", include_str!("st-idle.s"))];
-    let st = st.map(|(load, text)| (load, save(&format!("{load}.tos"), st_program(text))));
-    let c64 = [("busy", include_str!("c64-busy.s")), ("idle", include_str!("c64-idle.s"))];
-    let c64 = c64.map(|(load, text)| (load, save(&format!("{load}.prg"), c64_program(text))));
-    let machines: [(_, _, _, Option<Emulator>, _); 2] = [
-        ("ST", &st, "Hatari", Some(hatari), [1.5, 5.0]),
-        ("C64", &c64, "x64sc", given("X64SC").is_some().then_some(vice), [3.0, 5.0]),
+    let (st_busy, c64_busy) = (include_str!("st-busy.s"), include_str!("c64-busy.s"));
+    let st = [
+        guest("busy", "tos", 1.5, st_program(st_busy)),
+        guest("idle", "tos", 5.0, st_program(include_str!("st-idle.s"))),
+        guest("busy in colour", "tos", 1.5, st_program(&[include_str!("st-colour.s"), st_busy].concat())),
+        guest("busy with sound", "tos", 2.0, st_program(&[include_str!("st-sound.s"), st_busy].concat())),
     ];
+    let c64 = [
+        guest("busy", "prg", 3.0, c64_program(c64_busy)),
+        guest("idle", "prg", 5.0, c64_program(include_str!("c64-idle.s"))),
+        guest("busy with sound", "prg", 2.0, c64_program(&[include_str!("c64-sound.s"), c64_busy].concat())),
+    ];
+    let machines: [(_, &[Guest], _, Option<Emulator>); 2] =
+        [("ST", &st, "Hatari", Some(hatari)), ("C64", &c64, "x64sc", given("X64SC").is_some().then_some(vice))];
 
     println!(
         "| machine | guest | Petri, frames/s | peer | its frames/s | ratio | target |\n|---|---|--:|---|--:|--:|--:|"
     );
-    for (machine, guests, peer_name, peer, targets) in machines {
-        for ((load, program), target) in guests.iter().zip(targets) {
-            let ours = frames_a_second(petri, program);
-            let against = match peer.map(|peer| frames_a_second(peer, program)) {
+    for (machine, guests, peer_name, peer) in machines {
+        for guest @ Guest { name, target, .. } in guests {
+            let ours = frames_a_second(petri, guest);
+            let against = match peer.map(|peer| frames_a_second(peer, guest)) {
                 Some(theirs) => format!("{theirs:.0} | {:.1} ×", ours / theirs),
                 None => "not given | ".to_owned(),
             };
-            println!("| {machine} | {load} | {ours:.0} | {peer_name} | {against} | {target} × |");
+            println!("| {machine} | {name} | {ours:.0} | {peer_name} | {against} | {target} × |");
         }
     }
 
     println!("\n| machine | launch to first frame | memory after 1,000 frames | after 100,000 |\n|---|--:|--:|--:|");
-    for (machine, [(_, busy), _], ..) in machines {
+    for (machine, guests, ..) in machines {
+        let busy = &guests[0];
         let [short, long] = [1000, 100_000].map(|frames| process::peak_megabytes(petri(busy, frames)));
         println!(
             "| {machine} | {:.1} ms | {short:.1} MB | {long:.1} MB |",

@@ -1,4 +1,4 @@
-; What both ST guests begin with. It uses only GEMDOS, so that Hatari runs it without a ROM.
+; What all ST guests begin with. It uses only GEMDOS, so that Hatari runs it without a ROM.
 
 SCREEN = $78000
 
@@ -13,5 +13,6 @@ SCREEN = $78000
         move.b #SCREEN>>16,$ff8201
         move.b #(SCREEN>>8)&$ff,$ff8203
         move.w #$2300,sr
-        bra start
+        bra.s ready
 blank:  rte
+ready:

@@ -1,6 +1,6 @@
 //! Fits frames into the window. Drawing and pointing share one mapping, so the two cannot disagree.
 
-use petri_machine::{Frame, Palette};
+use petri_machine::Picture;
 
 /// How one dimension of the frame lies in the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,12 +29,12 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(frame: &Frame, (width, height): (usize, usize)) -> Self {
+    pub fn new((frame_width, frame_height): (usize, usize), (width, height): (usize, usize)) -> Self {
         let (width, height) = (width.max(1), height.max(1));
         let axis = |frame, fitting: usize, window| Axis { frame, shown: fitting.clamp(1, window), window };
         Self {
-            across: axis(frame.width, height * frame.width / frame.height, width),
-            down: axis(frame.height, width * frame.height / frame.width, height),
+            across: axis(frame_width, height * frame_width / frame_height, width),
+            down: axis(frame_height, width * frame_height / frame_width, height),
         }
     }
 
@@ -52,12 +52,12 @@ impl Layout {
 pub struct Canvas {
     pub pixels: Vec<u32>,
     /// What they show.
-    drawn: Option<(Layout, Frame)>,
+    drawn: Option<(Layout, Picture)>,
 }
 
 impl Canvas {
     /// Redraws the rows that have changed, and tells whether any has.
-    pub fn draw(&mut self, frame: &Frame, palette: Palette, layout: Layout) -> bool {
+    pub fn draw(&mut self, frame: &Picture, layout: Layout) -> bool {
         let before = self.drawn.take_if(|(old, _)| *old == layout).map(|(_, frame)| frame);
         if before.as_ref() == Some(frame) {
             self.drawn = before.map(|frame| (layout, frame));
@@ -69,9 +69,9 @@ impl Canvas {
         }
         let columns: Vec<usize> = (0..across.shown).map(|x| across.pixel_at(across.margin() + x)).collect();
         for (y, line) in self.pixels.chunks_mut(across.window).enumerate().skip(down.margin()).take(down.shown) {
-            let row = down.pixel_at(y) * frame.width..(down.pixel_at(y) + 1) * frame.width;
-            let indices = &frame.pixels[row.clone()];
-            if before.as_ref().is_none_or(|before| before.pixels[row] != *indices) {
+            let (row, palette) = (down.pixel_at(y), frame.palette());
+            let indices = frame.row(row);
+            if before.as_ref().is_none_or(|before| before.row(row) != indices) {
                 let line = line[across.margin()..].iter_mut();
                 line.zip(&columns).for_each(|(pixel, &x)| *pixel = palette[usize::from(indices[x])]);
             }
@@ -87,11 +87,11 @@ mod tests {
 
     #[test]
     fn the_pointer_is_on_the_pixel_that_is_drawn_under_it_at_every_size() {
-        let mut frame = Frame::new(640, 400);
-        frame.pixels[361 * 640 + 349] = 1;
+        let mut frame = Picture::new(640, 400, 1, &[0, 1]);
+        frame.line_mut(361)[349] = 1;
         for (width, height) in [(640, 400), (1280, 800), (1000, 1000), (1917, 503), (641, 1200)] {
-            let (layout, mut canvas) = (Layout::new(&frame, (width, height)), Canvas::default());
-            canvas.draw(&frame, &[0, 1], layout);
+            let (layout, mut canvas) = (Layout::new((640, 400), (width, height)), Canvas::default());
+            canvas.draw(&frame, layout);
             assert!(canvas.pixels.contains(&1));
             for (at, &pixel) in canvas.pixels.iter().enumerate() {
                 assert_eq!(pixel == 1, layout.pixel_at((at % width) as f32, (at / width) as f32) == (349, 361));

@@ -5,10 +5,12 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use minifb::Key as HostKey;
-use petri_harness::internal::{Action, Computer, has_key};
-use petri_machine::{Input, Joystick, Key};
+use petri_machine::{Computer, Input, Joystick, Key};
+use petri_session::Action;
+use petri_session::keys::has_key;
 
 use super::queue::Queue;
+use super::unnamed::{Code, Host, Unnamed};
 
 /// What the player asks of the window.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +19,8 @@ pub enum Request {
     Step,
     Fast,
     Screenshot,
+    /// It goes on for as long as [`Keyboard::is_rewinding`].
+    Rewind,
     Reset,
     Quit,
 }
@@ -43,7 +47,7 @@ impl minifb::InputCallback for Listener {
 /// What the host's last key press leaves to the character that may follow it.
 #[derive(Clone, Copy)]
 enum Press {
-    /// Nothing is known of a key, so a character is tapped.
+    /// Nothing is known of a key, so a character is held only if the host knows one.
     None,
     /// The character is held for as long as this key is.
     Typing(HostKey),
@@ -54,8 +58,10 @@ enum Press {
 pub struct Keyboard {
     computer: Computer,
     events: Receiver<Event>,
+    host: Box<dyn Unnamed>,
     /// The host's keys that are down, each with the guest's key that it holds.
     held: Vec<(HostKey, Option<Key>)>,
+    held_unnamed: Vec<(Code, Key)>,
     press: Press,
     joystick: Joystick,
     guest_shift: bool,
@@ -69,9 +75,15 @@ impl Keyboard {
     pub fn attach(window: &mut minifb::Window, computer: Computer) -> Self {
         let (sender, events) = mpsc::channel();
         window.set_input_callback(Box::new(Listener(sender)));
+        Self::new(computer, events, Box::new(Host::connect()))
+    }
+
+    fn new(computer: Computer, events: Receiver<Event>, host: Box<dyn Unnamed>) -> Self {
         Self {
             computer,
             events,
+            host,
+            held_unnamed: Vec::new(),
             held: Vec::new(),
             press: Press::None,
             joystick: Joystick::default(),
@@ -82,15 +94,43 @@ impl Keyboard {
     /// Queues what has happened since the last call.
     pub fn poll(&mut self, queue: &mut Queue) -> Vec<Request> {
         let mut requests = Vec::new();
-        while let Ok(event) = self.events.try_recv() {
+        let alt_keys =
+            [HostKey::LeftAlt, HostKey::RightAlt].into_iter().zip(self.host.alt_keys().into_iter().flatten());
+        let changes =
+            alt_keys.filter(|&(key, down)| down != self.is_held(key)).map(|(key, down)| Event::Key(key, down));
+        for event in changes.chain(self.events.try_iter()).collect::<Vec<_>>() {
             match event {
+                // Windows presses the left Ctrl along with AltGr.
+                Event::Key(HostKey::LeftCtrl, true) if self.host.alt_keys().is_some_and(|[_, alt_gr]| alt_gr) => {}
                 Event::Key(key, true) if self.is_held(key) => self.press = Press::Spent,
                 Event::Key(key, true) => requests.extend(self.press(key, queue)),
                 Event::Key(key, false) => self.release(key, queue),
                 Event::Character(character) => self.type_character(character, queue),
             }
         }
+        // A key's character comes with it, so a later one is another key's. macOS gives none with Ctrl.
+        if let Press::Typing(host) = self.press
+            && let Some(letter) = letter(host).filter(|_| self.is_held(HostKey::LeftCtrl))
+        {
+            self.type_character(letter, queue);
+        }
+        self.press = Press::None;
+        let released = self.held_unnamed.extract_if(.., |&mut (code, _)| !self.host.is_down(code));
+        released.for_each(|(_, key)| queue.push(key_action(key, false)));
         requests
+    }
+
+    pub fn is_rewinding(&self) -> bool {
+        self.is_held(HostKey::LeftCtrl) && self.is_held(HostKey::Z)
+    }
+
+    /// For when the guest has gone back to a time at which other keys were held. It is told that none is.
+    pub fn forget(&mut self, held_then: impl Iterator<Item = Key>, queue: &mut Queue) {
+        self.held.iter_mut().for_each(|(_, key)| *key = None);
+        self.held_unnamed.clear();
+        self.guest_shift = false;
+        held_then.for_each(|key| queue.push(key_action(key, false)));
+        queue.push(Action::Input(Input::Joystick(self.joystick)));
     }
 
     /// For when the window loses the focus, and would never hear of the releases.
@@ -98,6 +138,7 @@ impl Keyboard {
         while let Some(&(key, _)) = self.held.last() {
             self.release(key, queue);
         }
+        self.held_unnamed.drain(..).for_each(|(_, key)| queue.push(key_action(key, false)));
     }
 
     fn is_held(&self, key: HostKey) -> bool {
@@ -144,6 +185,7 @@ impl Keyboard {
         };
         let press = std::mem::replace(&mut self.press, Press::None);
         if matches!(press, Press::Spent)
+            || self.held_unnamed.iter().any(|&(_, held)| held == key)
             || matches!(key, Key::Char(typed) if typed.is_control())
             || !has_key(self.computer, key)
         {
@@ -154,7 +196,10 @@ impl Keyboard {
         queue.push(key_action(key, true));
         match (press, self.held.last_mut()) {
             (Press::Typing(host), Some((held, slot))) if *held == host && !is_modifier(host) => *slot = Some(key),
-            _ => queue.push(key_action(key, false)),
+            _ => match self.host.key_typing(character) {
+                Some(code) => self.held_unnamed.push((code, key)),
+                None => queue.push(key_action(key, false)),
+            },
         }
     }
 
@@ -180,6 +225,7 @@ impl Keyboard {
             (HostKey::F10, _) => Request::Step,
             (HostKey::F11, _) => Request::Fast,
             (HostKey::F12, _) => Request::Screenshot,
+            (HostKey::Z, true) => Request::Rewind,
             (HostKey::R, true) => Request::Reset,
             (HostKey::Q, true) => Request::Quit,
             _ => return None,
@@ -214,4 +260,82 @@ impl Keyboard {
 
 fn is_modifier(key: HostKey) -> bool {
     matches!(key, HostKey::LeftShift | HostKey::RightShift | HostKey::RightAlt)
+}
+
+fn letter(key: HostKey) -> Option<char> {
+    ('a'..='z').nth((key as usize).checked_sub(HostKey::A as usize)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+    use std::rc::Rc;
+
+    use super::*;
+
+    /// A host with one key that has no name, and with Windows's Alt keys.
+    #[derive(Clone, Default)]
+    struct Mock {
+        is_down: Rc<Cell<bool>>,
+        alt_keys: Rc<Cell<Option<[bool; 2]>>>,
+    }
+
+    impl Unnamed for Mock {
+        fn key_typing(&self, _: char) -> Option<Code> {
+            self.is_down.get().then_some(51)
+        }
+
+        fn is_down(&self, _: Code) -> bool {
+            self.is_down.get()
+        }
+
+        fn alt_keys(&self) -> Option<[bool; 2]> {
+            self.alt_keys.get()
+        }
+    }
+
+    /// Gives a function that hands events to a keyboard, and returns what reaches the guest.
+    fn keyboard(host: &Mock) -> impl FnMut(Vec<Event>) -> Vec<Action> + use<> {
+        let (sender, events) = mpsc::channel();
+        let mut keyboard = Keyboard::new(Computer::St, events, Box::new(host.clone()));
+        move |events| {
+            events.into_iter().for_each(|event| sender.send(event).unwrap());
+            let mut queue = Queue::default();
+            assert!(keyboard.poll(&mut queue).is_empty());
+            (0..20).flat_map(|_| queue.take()).collect()
+        }
+    }
+
+    #[test]
+    fn a_key_without_a_name_is_held_through_its_repeats_until_it_goes_up() {
+        let host = Mock::default();
+        let mut send = keyboard(&host);
+        send(vec![Event::Key(HostKey::Escape, true)]);
+        host.is_down.set(true);
+        assert_eq!(send(vec![Event::Character('#')]), [key_action(Key::Char('#'), true)]);
+        assert_eq!(send(vec![Event::Character('#')]), []);
+        host.is_down.set(false);
+        assert_eq!(send(vec![]), [key_action(Key::Char('#'), false)]);
+    }
+
+    #[test]
+    fn on_windows_alt_reaches_the_guest_and_alt_gr_with_q_types_an_at_sign() {
+        let host = Mock::default();
+        let mut send = keyboard(&host);
+        host.alt_keys.set(Some([true, false]));
+        assert_eq!(send(vec![]), [key_action(Key::Alternate, true)]);
+        host.alt_keys.set(Some([false, true]));
+        let typed =
+            send(vec![Event::Key(HostKey::LeftCtrl, true), Event::Key(HostKey::Q, true), Event::Character('@')]);
+        assert_eq!(typed, [key_action(Key::Alternate, false), key_action(Key::Char('@'), true)]);
+    }
+
+    #[test]
+    fn ctrl_with_a_letter_arrives_once_whether_or_not_the_host_gives_a_character() {
+        for character in [None, Some(Event::Character('\u{3}'))] {
+            let keys = [HostKey::LeftCtrl, HostKey::C].map(|key| Event::Key(key, true));
+            let typed = keyboard(&Mock::default())(keys.into_iter().chain(character).collect());
+            assert_eq!(typed, [key_action(Key::Control, true), key_action(Key::Char('c'), true)]);
+        }
+    }
 }

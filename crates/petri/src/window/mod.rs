@@ -6,17 +6,18 @@ mod canvas;
 mod keyboard;
 mod mouse;
 mod queue;
+mod unnamed;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use minifb::{ScaleMode, WindowOptions};
-use petri_harness::internal::{
-    Action, Audience, Computer, Session, frames_until_pointer_obeys, is_interrupted, screenshot, write,
-};
-use petri_harness::{ErrorKind, Result};
+use petri_harness::internal::{screenshot, write};
 use petri_machine::Machine;
+use petri_session::interrupt::is_interrupted;
+use petri_session::{Action, Audience, ErrorKind, Result, Session, frames_until_pointer_obeys};
 
+use crate::speaker::SoundClock;
 use crate::terminal::note;
 use canvas::{Canvas, Layout};
 use keyboard::{Keyboard, Request};
@@ -31,6 +32,8 @@ const REPAINT: Duration = Duration::from_millis(500);
 const FAST_REFRESH: Duration = Duration::from_millis(20);
 /// After a longer hold-up than this, the guest goes on from now rather than racing to catch up.
 const MAX_LAG: Duration = Duration::from_millis(100);
+/// At full speed, rewinding goes back by this many frames for each that it shows, so a minute takes six seconds.
+const FAST_REWIND_FRAMES: u64 = 10;
 
 pub struct Window {
     window: minifb::Window,
@@ -39,6 +42,9 @@ pub struct Window {
     keyboard: Keyboard,
     mouse: Option<Mouse>,
     queue: Queue,
+    /// Of the machine's picture.
+    size: (usize, usize),
+    sound: Option<SoundClock>,
     next_frame: Instant,
     last_poll: Instant,
     last_paint: Instant,
@@ -49,10 +55,13 @@ pub struct Window {
 
 impl Window {
     pub fn open(session: &Session, scale: u8, fast: bool) -> Result<Self> {
-        let (frame, program) = (session.machine().frame(), session.program());
+        let (frame, program) = (session.machine().picture(), session.program());
         let name = program.name().file_name().unwrap_or("petri".as_ref()).to_string_lossy().into_owned();
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-        let (width, height) = (frame.width * usize::from(scale), frame.height * usize::from(scale));
+        let size = (frame.width(), frame.height());
+        // A colour ST's picture has every pixel of low resolution twice each way already.
+        let doubling = session.machine().pointer_area().map_or(1, |area| area.pixel.1 as usize);
+        let [width, height] = [size.0, size.1].map(|side| (side * usize::from(scale) / doubling).max(side));
         let mut window = minifb::Window::new(&name, width, height, options).map_err(|error| {
             let cause = if let minifb::Error::WindowCreate(cause) = error { cause } else { error.to_string() };
             ErrorKind::Input.because(format!("cannot open a window ({cause}); without a display, add --headless"))
@@ -61,11 +70,13 @@ impl Window {
         let (computer, now) = (program.computer(), Instant::now());
         let mut this = Self {
             keyboard: Keyboard::attach(&mut window, computer),
-            mouse: (computer == Computer::St).then(Mouse::default),
+            mouse: session.machine().pointer_area().map(|_| Mouse::default()),
             window,
             name,
             canvas: Canvas::default(),
             queue: Queue::default(),
+            size,
+            sound: None,
             next_frame: now,
             last_poll: now,
             last_paint: now,
@@ -77,14 +88,38 @@ impl Window {
         Ok(this)
     }
 
+    pub fn keep_time_with(&mut self, sound: SoundClock) {
+        sound.set_muted(self.fast);
+        self.sound = Some(sound);
+    }
+
     /// Lets the player play until the guest exits, or to the end of `frames`.
     pub fn play(mut self, session: &mut Session, frames: Option<u64>) -> Result<()> {
+        session.keep_history();
         while session.is_running_before(frames.unwrap_or(u64::MAX)) {
+            if self.keyboard.is_rewinding() {
+                self.rewind(session)?;
+                continue;
+            }
             self.queue.take().into_iter().try_for_each(|action| session.act(action))?;
             session.run_frame()?;
             self.present(session.machine())?;
         }
         Ok(())
+    }
+
+    /// Runs backwards for as long as the keys are held. Then the guest is told what the player is doing now.
+    fn rewind(&mut self, session: &mut Session) -> Result<()> {
+        self.set_title();
+        while self.keyboard.is_rewinding() && !is_interrupted() {
+            session.rewind(if self.fast { FAST_REWIND_FRAMES } else { 1 })?;
+            self.present(session.machine())?;
+        }
+        self.queue = Queue::default();
+        self.keyboard.forget(session.held_keys().iter().copied(), &mut self.queue);
+        self.mouse.iter_mut().for_each(|mouse| mouse.forget(&mut self.queue));
+        self.set_title();
+        if self.paused { self.present(session.machine()) } else { Ok(()) }
     }
 
     /// Shows the machine's last frame, and listens to the player until the next one is due.
@@ -93,13 +128,16 @@ impl Window {
         if self.fast && !self.paused && now < self.last_poll + POLL {
             return Ok(());
         }
-        let period = Duration::from_secs_f64(if self.fast { 0.0 } else { 1.0 / machine.frame_rate() });
+        let (stretch, was_rewinding) =
+            (self.sound.as_ref().map_or(1.0, SoundClock::stretch), self.keyboard.is_rewinding());
+        let period =
+            Duration::from_secs_f64(if self.fast && !was_rewinding { 0.0 } else { stretch / machine.frame_rate() });
         self.next_frame = if now > self.next_frame + MAX_LAG { now } else { self.next_frame } + period;
         let mut is_new = !self.fast || self.paused || now >= self.last_paint + FAST_REFRESH;
         loop {
             let steps = self.poll(machine, std::mem::take(&mut is_new))?;
             let left = self.next_frame.saturating_duration_since(Instant::now());
-            if steps || is_interrupted() || left.is_zero() && !self.paused {
+            if steps || is_interrupted() || left.is_zero() && (!self.paused || was_rewinding) {
                 return Ok(());
             }
             std::thread::sleep(if self.paused { POLL } else { left.min(POLL) });
@@ -108,10 +146,10 @@ impl Window {
 
     /// Tells whether the player asks for one frame.
     fn poll(&mut self, machine: &dyn Machine, has_new_frame: bool) -> Result<bool> {
-        let layout = Layout::new(machine.frame(), self.window.get_size());
+        let layout = Layout::new(self.size, self.window.get_size());
         self.last_poll = Instant::now();
         let is_stale = self.last_poll >= self.last_paint + REPAINT;
-        let has_changed = (has_new_frame || is_stale) && self.canvas.draw(machine.frame(), machine.palette(), layout);
+        let has_changed = (has_new_frame || is_stale) && self.canvas.draw(&machine.picture(), layout);
         if has_changed || is_stale {
             self.last_paint = self.last_poll;
             let (width, height) = layout.window_size();
@@ -129,9 +167,9 @@ impl Window {
 
     /// Queues what is meant for the guest, and gives what is meant for the window.
     fn listen(&mut self, machine: &dyn Machine, layout: Layout) -> Vec<Request> {
-        match &mut self.mouse {
-            Some(mouse) if frames_until_pointer_obeys(machine) > 0 => mouse.forget_place(&mut self.queue),
-            Some(mouse) => mouse.poll(&self.window, layout, &mut self.queue),
+        match self.mouse.as_mut().zip(machine.pointer_area()) {
+            Some((mouse, _)) if frames_until_pointer_obeys(machine) > 0 => mouse.forget_place(&mut self.queue),
+            Some((mouse, area)) => mouse.poll(&self.window, layout, area, &mut self.queue),
             None => {}
         }
         let mut requests = self.keyboard.poll(&mut self.queue);
@@ -142,26 +180,29 @@ impl Window {
         requests
     }
 
-    /// Tells whether the request is for one frame.
+    /// Tells whether the request ends a pause for a moment.
     fn obey(&mut self, request: Request, machine: &dyn Machine) -> Result<bool> {
-        let steps = matches!(request, Request::Step) && self.paused;
+        let steps = matches!(request, Request::Step | Request::Rewind) && self.paused;
         match request {
             Request::Pause => self.paused = !self.paused,
             Request::Step => self.paused = true,
             Request::Fast => self.fast = !self.fast,
             Request::Screenshot => self.save_screenshot(machine),
+            Request::Rewind => {}
             Request::Reset => self.queue.push(Action::Reset),
             Request::Quit => return Err(ErrorKind::Closed.because("the window was closed")),
         }
+        self.sound.iter().for_each(|sound| sound.set_muted(self.fast));
         self.set_title();
         Ok(steps)
     }
 
     fn set_title(&mut self) {
         let state = match (self.paused, self.fast) {
+            _ if self.keyboard.is_rewinding() => "rewinding",
             (true, _) => "paused: F9 goes on, F10 steps",
             (_, true) => "fast: F11 slows down",
-            _ => "F9 pause, F11 fast, F12 screenshot",
+            _ => "F9 pause, F11 fast, F12 screenshot, Ctrl+Z rewind",
         };
         self.window.set_title(&format!("{} - {state}, Ctrl+Q quit", self.name));
     }
@@ -180,7 +221,7 @@ impl Window {
 
 /// While a script plays, the player only watches.
 impl Audience for Window {
-    fn see(&mut self, machine: &dyn Machine) -> Result<()> {
+    fn frame_completed(&mut self, machine: &dyn Machine) -> Result<()> {
         self.queue = Queue::default();
         self.present(machine)
     }

@@ -1,8 +1,8 @@
 //! The host's mouse as the ST's.
 
 use minifb::{MouseButton, MouseMode};
-use petri_harness::internal::Action;
-use petri_machine::{Button, Input};
+use petri_machine::{Button, Input, PointerArea};
+use petri_session::Action;
 
 use super::canvas::Layout;
 use super::queue::Queue;
@@ -20,6 +20,15 @@ pub struct Mouse {
 }
 
 impl Mouse {
+    /// For when the guest may not know what is held: it is told again.
+    pub fn forget(&mut self, queue: &mut Queue) {
+        *self = Self::default();
+        queue.push(Action::Leave);
+        BUTTONS
+            .into_iter()
+            .for_each(|(_, button)| queue.push(Action::Input(Input::MouseButton { button, down: false })));
+    }
+
     /// For while a guest starts, and puts its pointer where it likes.
     pub fn forget_place(&mut self, queue: &mut Queue) {
         if self.place.take().is_some() {
@@ -28,10 +37,11 @@ impl Mouse {
     }
 
     /// Queues what has changed since the last call.
-    pub fn poll(&mut self, window: &minifb::Window, layout: Layout, queue: &mut Queue) {
+    pub fn poll(&mut self, window: &minifb::Window, layout: Layout, area: PointerArea, queue: &mut Queue) {
         // A drag goes on outside the window.
         let mode = if self.down.contains(&true) { MouseMode::Clamp } else { MouseMode::Discard };
-        let place = window.get_unscaled_mouse_pos(mode).map(|(x, y)| layout.pixel_at(x, y));
+        let place =
+            window.get_unscaled_mouse_pos(mode).map(|(x, y)| layout.pixel_at(x, y)).map(|(x, y)| area.pixel_at(x, y));
         if place != std::mem::replace(&mut self.place, place) {
             queue.push(place.map_or(Action::Leave, |(x, y)| Action::Point(x, y)));
         }

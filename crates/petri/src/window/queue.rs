@@ -5,8 +5,8 @@
 
 use std::collections::VecDeque;
 
-use petri_harness::internal::Action;
 use petri_machine::Input;
+use petri_session::Action;
 
 #[derive(Default)]
 pub struct Queue {
@@ -15,6 +15,7 @@ pub struct Queue {
     hold: u8,
 }
 
+/// A C64 scans its keyboard 60 times a second and may show 50 frames, so a key needs two to be sure.
 fn frames_to_hold(action: Action) -> u8 {
     match action {
         Action::Input(Input::Key { down: true, .. } | Input::Joystick(_)) => 2,

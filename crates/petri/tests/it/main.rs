@@ -10,13 +10,16 @@ mod released;
 mod running;
 mod scenarios;
 mod scripts;
+mod sound;
 mod source;
+mod st;
+mod symbols;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use petri_assembler::{Mos6502, Source, assemble};
+use petri_assembler::{M68000, Mos6502, Source, assemble};
 use tempfile::TempDir;
 
 /// Prints "HI", then shows each key as the border colour and counts it. Q exits with status 7.
@@ -78,6 +81,14 @@ impl Project {
         self.write(&format!("{name}.prg"), [b"\x01\x08\x0b\x08\x00\x00\x9e2061\0\0\0", &code.bytes[..]].concat());
         let labels = code.symbols.iter().map(|(name, address)| format!("al {address:06X} .{name}\n"));
         self.write(&format!("{name}.lbl"), labels.collect::<String>());
+    }
+
+    /// Writes an ST program that runs at any address. `|` may stand for a line break.
+    fn st_guest(&self, name: &str, text: &str) {
+        let text = &text.replace('|', "\n");
+        let code = assemble::<M68000>(&[Source { name, text }], 0).unwrap_or_else(|error| panic!("{error}")).bytes;
+        let header = petri_media::gemdos::Header { text: code.len() as u32, ..Default::default() };
+        self.write(name, [&header.to_bytes()[..], &code].concat());
     }
 
     fn command(&self, words: &str) -> Command {

@@ -40,7 +40,7 @@ fn a_picture_matches_in_any_encoding_and_known_palette() {
     let wide: Vec<u8> = rgb(&colours(COLODORE)).into_iter().flat_map(|byte| [byte, byte]).collect();
     let mut reordered = colours(COLODORE);
     reordered.reverse();
-    let unknown: Vec<u32> = (0..16).map(|index| 0x0f0703 * index + 0x0102).collect();
+    let unknown: Vec<u32> = COLODORE.iter().map(|colour| colour ^ 0x1b_0d17).collect();
     let variants = [
         indexed(PEPTO, &indices),
         indexed(&unknown, &indices),
@@ -65,6 +65,16 @@ fn a_monochrome_picture_matches_as_one_bit_of_grey_but_not_inverted() {
 fn a_colour_that_is_nearly_right_is_a_difference() {
     let painted = encode(ColorType::Rgb, BitDepth::Eight, &[], 3, &rgb(&[COLODORE[6], COLODORE[6] + 1, COLODORE[6]]));
     compare(&indexed(COLODORE, &[6, 6, 6]), &painted).gives(1, &["1 pixel differs", "(1, 0) to (1, 0)"]);
+}
+
+#[test]
+fn an_unknown_palette_stands_for_ours_only_if_it_looks_like_it() {
+    let ramp = |step: u32| indexed(&(0..16).map(|index| step * (index + 1)).collect::<Vec<_>>(), &[1, 6, 14]);
+    compare(&ramp(0x0f_0000), &ramp(0x00_000f)).gives(1, &["3 pixels differ"]);
+    compare(&ramp(0x0f_0000), &ramp(0x0f_0000)).gives(0, &[]);
+    let two = |palette: [u32; 2]| indexed(&palette, &[0, 1]);
+    compare(&two([0xff0001, 0x00ff01]), &two([0x0100ff, 0xffff01])).gives(1, &[]);
+    compare(&two([0xffffff, 0]), &two([0xf0f0e0, 0x101018])).gives(0, &[]);
 }
 
 #[test]

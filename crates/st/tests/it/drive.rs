@@ -139,3 +139,25 @@ fn a_program_that_writes_for_ever_finds_the_disk_full_at_64_mb() {
     crate::common::finish(&mut st, 2000);
     assert_eq!(fs::metadata(root.path().join("BIG")).unwrap().len(), 64 << 20);
 }
+
+#[test]
+fn two_files_with_one_short_name_are_both_listed_and_opened() {
+    let root = tempfile::tempdir().unwrap();
+    fs::write(root.path().join("levelpack1.dat"), "1").unwrap();
+    fs::write(root.path().join("levelpack2.dat"), "2").unwrap();
+    let read = |handle, place| format!("w {handle}, l 1, l text+{place}");
+    let (first, second) = (read(6, 100), read(7, 101));
+    let calls =
+        [(0x1A, "l text"), (0x4E, "l p0, w 0"), (FOPEN, "l text+30, w 0"), (0x4F, ""), (FOPEN, "l text+30, w 0")];
+    let (results, st) = on_drive(root.path(), &["*.DAT"], &[&calls[..], &[(FREAD, &first), (FREAD, &second)]].concat());
+    assert_eq!((results, bytes(&st, 0x9_0000 + 100, 2)), (vec![0, 0, 6, 0, 7, 1, 1], b"12".to_vec()));
+    assert_eq!(bytes(&st, 0x9_0000 + 30, 13), b"LEVELP~1.DAT\0");
+}
+
+#[test]
+fn a_pattern_opens_its_first_match_and_a_file_can_be_made_read_only() {
+    let root = tempfile::tempdir().unwrap();
+    let calls =
+        [(FCREATE, "l p0, w 1"), (FCLOSE, "w 6"), (0x43, "l p0, w 0, w 0"), (FOPEN, "l p0, w 2"), (FOPEN, "l p1, w 0")];
+    assert_eq!(on_drive(root.path(), &["KEPT.TXT", "K*.T?T"], &calls).0, [6, 0, 1, -36, 6]);
+}

@@ -140,3 +140,52 @@ fn a_call_that_the_firmware_lacks_is_named() {
     assert!(crash(&format!("{SUPER} clr.w $FF8900")).0.contains("needs an STE's DMA sound"));
     assert_eq!(run(&gemdos(0x119, "w 1")), [-32]);
 }
+
+#[test]
+fn the_parent_has_a_basepage_too() {
+    let parent = "movea.l 4(sp),a0| movea.l 36(a0),a0| move.l a0,(a6)+| move.l (a0),(a6)+| move.l 36(a0),(a6)+";
+    assert!(matches!(run(parent)[..], [address, start, 0] if address > 0 && start == address));
+}
+
+#[test]
+fn a_division_by_zero_returns() {
+    assert_eq!(run("moveq #9,d0| divu.w #0,d0| move.l d0,(a6)+"), [9]);
+}
+
+#[test]
+fn an_unknown_call_returns_as_under_tos_and_is_reported_once() {
+    let mut st =
+        boot(&[call(14, 250, ""), call(14, 250, ""), gemdos(0x70, ""), call(14, 80, "")].concat(), &Options::default());
+    assert_eq!(results(&mut st), [250, 250, -32, 80]);
+    let warnings: Vec<_> = std::iter::from_fn(|| st.take_warning()).collect();
+    assert!(
+        warnings.len() == 3 && warnings[0].contains("XBIOS call 250") && warnings[2].contains("STE"),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn the_cursors_rate_can_be_set_and_asked_for() {
+    let ask = call(14, 21, "w 5, w 0");
+    assert_eq!(run(&format!("{ask}{}{ask}", call(14, 21, "w 4, w 12"))), [30, 0, 12]);
+}
+
+#[test]
+fn a_tos_program_has_a_text_cursor_and_a_prg_has_none() {
+    let has_cursor = |name: &str| {
+        let mut options = Options::default();
+        options.name.push_str(name);
+        let mut st = boot(&gemdos(7, ""), &options);
+        wait(&mut st, 2);
+        st.frame().pixels.contains(&1)
+    };
+    assert_eq!(["a.tos", "A.TTP", "a.prg", "A.APP"].map(has_cursor), [true, true, false, false]);
+}
+
+#[test]
+fn a_copy_of_standard_output_is_a_new_handle_that_prints_and_closes() {
+    let write = gemdos(0x40, "w 6, l 2, l message");
+    let lines = [&gemdos(0x45, "w 1")[..], &write, &gemdos(0x3E, "w 6"), &write, "DATA message: .byte \"hi\""];
+    let mut st = boot(&lines.concat(), &Options::default());
+    assert_eq!((results(&mut st), st.take_output()), (vec![6, 2, 0, -37], b"hi".to_vec()));
+}

@@ -131,3 +131,20 @@ fn the_mouse_vector_gets_whole_packets() {
     assert!(!st.input_pending());
     assert_eq!(crate::bytes(&st, crate::RESULTS + 5, 3), [0xF8, 7, 0xFF]);
 }
+
+#[test]
+fn control_and_alternate_change_scan_codes_as_under_tos() {
+    let mut st = boot(&call(13, 2, "w 2").repeat(8), &Options::default());
+    let control = [Key::Left, Key::Home, Key::Char('-'), Key::Char('6'), Key::Char('2')];
+    for (modifier, keys) in
+        [(Key::Control, &control[..]), (Key::Alternate, &[Key::Up, Key::Char('1'), Key::Char('='), Key::Char('x')])]
+    {
+        st.input(Input::Key { key: modifier, down: true });
+        typed(&mut st, keys.iter().copied());
+        st.input(Input::Key { key: modifier, down: false });
+    }
+    assert_eq!(
+        results(&mut st),
+        [0x73_0000, 0x77_0000, 0x0C_001F, 0x07_001E, 0x03_0000, 0x78_0000, 0x83_0000, 0x2D_0000]
+    );
+}

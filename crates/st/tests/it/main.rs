@@ -1,13 +1,16 @@
 //! The ST as programs see it. Expected values come from Atari's and Motorola's documents.
 
 mod chips;
+mod colour;
 #[path = "../common/mod.rs"]
 mod common;
 mod drive;
 mod firmware;
+mod floppy;
 mod keyboard;
 mod loader;
 mod robustness;
+mod sound;
 
 use petri_machine::{Inspect, Machine, Stop};
 use petri_st::{Options, St};

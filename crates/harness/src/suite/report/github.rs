@@ -14,7 +14,8 @@ pub fn annotations(outcomes: &[Outcome]) -> String {
         let path = workspace.as_ref().and_then(|top| absolute.strip_prefix(top).ok()).unwrap_or(&outcome.path);
         let file = escape(&portable(path)).replace(':', "%3A").replace(',', "%2C");
         let lines = outcome.errors().map(|error| {
-            format!("::error file={file},line={},title=petri test::{}\n", error.line.unwrap_or(1), escape(&error.cause))
+            let (line, cause) = error.line_and_cause();
+            format!("::error file={file},line={},title=petri test::{}\n", line.unwrap_or(1), escape(cause))
         });
         lines.collect::<String>()
     };

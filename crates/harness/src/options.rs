@@ -1,0 +1,158 @@
+//! How a machine is built for a run. The command line, a scenario's `run` and [`crate::Guest`] all come through here.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use petri_c64::{CiaBatch, Roms, SidModel, Standard};
+use petri_machine::Computer;
+use petri_machine::storage::{Folder, Link};
+use petri_session::text::quoted;
+use petri_session::{Program, Session, Setup};
+use petri_st::{Floppy, Memory, Monitor};
+
+use crate::load::MAX_FILE_BYTES;
+use crate::{Error, Result, files};
+
+const MAX_C64_ROM_BYTES: u64 = 64 << 10;
+
+/// The options of `petri run` that say what the machine is. Each field is the option of its name.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// `--pal` or `--ntsc`.
+    pub standard: Option<Standard>,
+    pub cia_4485: bool,
+    pub sid: Option<SidModel>,
+    pub song: Option<u16>,
+    pub kernal: Option<PathBuf>,
+    pub basic: Option<PathBuf>,
+    pub chargen: Option<PathBuf>,
+
+    pub monitor: Option<Monitor>,
+    pub memory: Option<Memory>,
+    pub tos: Option<PathBuf>,
+    pub args: Option<String>,
+
+    pub data_dir: Option<PathBuf>,
+    pub disk: Option<PathBuf>,
+    pub file: Option<String>,
+}
+
+/// What a run may see of the host, beyond its options.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    /// The folder that the program's file lies in.
+    pub program_folder: Option<PathBuf>,
+    /// For a run that need not repeat: the time, and the folder for what games save.
+    pub clock: Option<SystemTime>,
+    pub data_folder: Option<PathBuf>,
+}
+
+impl Surroundings {
+    /// For a run that repeats, of a program in a file.
+    pub fn of_file(program: &Path) -> Self {
+        Self { program_folder: Some(program.with_file_name(".")), ..Self::default() }
+    }
+}
+
+impl Options {
+    /// Boots a program on the machine that these describe.
+    #[doc(hidden)]
+    pub fn start(&self, program: Program, surroundings: &Surroundings) -> Result<Session> {
+        self.refuse_misplaced(&program)?;
+        let mut setup = Setup::default();
+        match program.computer() {
+            Computer::St => self.set_up_st(&mut setup, &program, surroundings)?,
+            Computer::C64 => self.set_up_c64(&mut setup.c64)?,
+        }
+        let mut session = Session::start(program, setup)?;
+        if let (None, Some(folder)) = (&self.data_dir, surroundings.program_folder.clone()) {
+            session.advise_on_missing_files(move |path| advice(path, &folder));
+        }
+        Ok(session)
+    }
+
+    /// The options of the first release that are missing here are accepted on both machines.
+    fn refuse_misplaced(&self, program: &Program) -> Result<()> {
+        let (computer, refuse) = (program.computer(), |file: &Path, cause: &str| Err(Error::in_file(file, cause)));
+        let owned = [
+            ("--sid", self.sid.is_some(), Computer::C64),
+            ("--song", self.song.is_some(), Computer::C64),
+            ("--monitor", self.monitor.is_some(), Computer::St),
+            ("--memory", self.memory.is_some(), Computer::St),
+            ("--tos", self.tos.is_some(), Computer::St),
+            ("--args", self.args.is_some(), Computer::St),
+            ("--disk", self.disk.is_some(), Computer::St),
+            ("--file", self.file.is_some(), Computer::St),
+        ];
+        if let Some((option, _, owner)) = owned.into_iter().find(|&(_, given, owner)| given && owner != computer) {
+            let (owner, computer) = (owner.name(), computer.name());
+            return refuse(
+                program.name(),
+                &format!("{option} is for the {owner}, and this program is for the {computer}"),
+            );
+        }
+        match (computer, self.kernal.as_ref().or(self.chargen.as_ref())) {
+            (Computer::St, Some(rom)) => refuse(rom, "this is a ROM for the C64, and the program is for the ST"),
+            _ if program.is_floppy() && self.disk.is_some() => {
+                refuse(program.name(), "this disk is in drive A already, which leaves no room for --disk")
+            }
+            (Computer::St, _) if self.file.is_some() && !program.is_floppy() => {
+                refuse(program.name(), "--file chooses a program on a disk image, and this is none")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn set_up_st(&self, setup: &mut Setup, program: &Program, surroundings: &Surroundings) -> Result<()> {
+        let Surroundings { program_folder, clock, data_folder } = surroundings;
+        let st = &mut setup.st;
+        (st.clock, st.monitor, st.memory) = (*clock, self.monitor, self.memory.unwrap_or_default());
+        st.command_line = self.args.clone().unwrap_or_default();
+        if program_folder.is_some() {
+            st.name = program.name().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        if let Some(path) = &self.tos {
+            st.tos = Some(files::read(path, MAX_FILE_BYTES)?.into());
+            st.check_tos().map_err(|error| Error::in_file(path, error))?;
+        }
+        if let Some(path) = &self.disk {
+            st.disk =
+                Some(Floppy::parse(&files::read(path, MAX_FILE_BYTES)?).map_err(|error| Error::in_file(path, error))?);
+        }
+        // A GEM program needs the resource file that lies beside it.
+        let own_folder = program_folder.as_ref().filter(|_| self.tos.is_some() && !program.is_floppy());
+        st.storage = self.data_dir.as_ref().or(own_folder).or(data_folder.as_ref()).map(|it| link(it)).transpose()?;
+        setup.st_file.clone_from(&self.file);
+        Ok(())
+    }
+
+    fn set_up_c64(&self, c64: &mut petri_c64::Options) -> Result<()> {
+        type Socket = fn(&mut Roms, Vec<u8>) -> std::result::Result<(), petri_c64::LoadError>;
+        (c64.standard, c64.standard_is_chosen) = (self.standard.unwrap_or_default(), self.standard.is_some());
+        c64.cia = if self.cia_4485 { CiaBatch::Week4485 } else { CiaBatch::Common };
+        (c64.sid, c64.song) = (self.sid, self.song);
+        let sockets: [(_, Socket); 3] =
+            [(&self.kernal, Roms::set_kernal), (&self.basic, Roms::set_basic), (&self.chargen, Roms::set_characters)];
+        for (path, socket) in sockets.into_iter().filter_map(|(path, socket)| Some((path.as_ref()?, socket))) {
+            socket(&mut c64.roms, files::read(path, MAX_C64_ROM_BYTES)?)
+                .map_err(|error| Error::in_file(path, error))?;
+        }
+        Ok(())
+    }
+}
+
+/// A host's folder as a drive. It is made if it is missing.
+fn link(folder: &Path) -> Result<Link> {
+    let opened = std::fs::create_dir_all(folder).and_then(|()| Folder::open(folder));
+    opened.map(Link::new).map_err(|error| Error::in_file(folder, format!("cannot use it as the data folder: {error}")))
+}
+
+/// Names the option that would have let a guest find a file, if that or its folder lies beside the program.
+fn advice(path: &str, folder: &Path) -> Option<String> {
+    let names: Vec<_> = path.split([':', '/', '\\']).collect();
+    let is_wanted = |entry: &std::fs::DirEntry| names.iter().any(|name| entry.file_name().eq_ignore_ascii_case(name));
+    folder.read_dir().ok()?.flatten().find(is_wanted)?;
+    let (path, folder) = (quoted(path), folder.components().as_path().display());
+    Some(format!("the program did not find {path}, which seems to lie beside it; give --data-dir {folder}"))
+}

@@ -1,0 +1,91 @@
+//! The host's sound device. miniaudio loads whichever sound system there is at run time, so building needs none.
+
+mod queue;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use maudio::audio::sample_rate::SampleRate;
+use maudio::backend::Backend;
+use maudio::context::ContextBuilder;
+use maudio::device::Device;
+use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
+use petri_machine::Machine;
+use petri_session::{Audience, Moment, Result};
+use queue::Queue;
+
+/// The device asks for 10 ms at a time, which every sound server manages without a gap.
+const PERIOD_SAMPLES: u32 = 480;
+/// All but the one that plays to nowhere.
+const BACKENDS: [Backend; 7] = [
+    Backend::Wasapi,
+    Backend::CoreAudio,
+    Backend::PulseAudio,
+    Backend::Alsa,
+    Backend::Sndio,
+    Backend::Audio4,
+    Backend::Oss,
+];
+
+/// The queue, as the window and the device's thread share it.
+#[derive(Clone, Default)]
+pub struct SoundClock(Arc<Mutex<Queue>>);
+
+impl SoundClock {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What to multiply a frame's time by, so that the guest keeps step with the device's crystal and not the host's.
+    pub fn stretch(&self) -> f64 {
+        self.queue().stretch()
+    }
+
+    /// At full speed there is far more sound than time to play it in, so there is none.
+    pub fn set_muted(&self, is_muted: bool) {
+        self.queue().set_muted(is_muted);
+    }
+}
+
+pub struct Speaker {
+    clock: SoundClock,
+    _device: Device<i16>,
+}
+
+impl Speaker {
+    /// `None` if there is no device.
+    pub fn open() -> Option<Self> {
+        let (clock, context) =
+            (SoundClock::default(), ContextBuilder::new().preferred_backends(BACKENDS).build().ok()?);
+        let source = clock.clone();
+        let mut device = DeviceBuilder::playback()
+            .i16()
+            .context(&context)
+            .playback_channels(1)
+            .sample_rate(SampleRate::Sr48000)
+            .period_size_frames(PERIOD_SAMPLES)
+            .with_callback(move |_, samples| source.queue().play(samples))
+            .ok()?;
+        device.device_start().ok()?;
+        Some(Self { clock, _device: device })
+    }
+
+    pub fn clock(&self) -> SoundClock {
+        self.clock.clone()
+    }
+}
+
+impl Audience for Speaker {
+    fn listens(&self) -> bool {
+        true
+    }
+
+    fn sounded(&mut self, samples: &[i16]) -> Result<()> {
+        self.clock.queue().add(samples);
+        Ok(())
+    }
+
+    fn rewound(&mut self, _: Moment, _: &dyn Machine) -> Result<()> {
+        self.clock.queue().clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,15 @@
+//! What the window and scripts both hand to a session.
+
+use petri_machine::Input;
+
+/// Something that the player does, and that takes no time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Input(Input),
+    /// Sends the mouse towards one of the guest's own pixels.
+    Point(i32, i32),
+    /// The mouse has left the window, so the guest's pointer may be anywhere.
+    Leave,
+    /// Starts the program again on a fresh machine.
+    Reset,
+}

@@ -1,0 +1,32 @@
+//! A program on its machine, in someone's hands. [`Action`]s go in, an [`Audience`] gets what comes out, and time can be
+//! wound back.
+//!
+//! Nothing here touches files, the clock or threads, so the same code serves the window, the test runner and a browser.
+//! This interface serves Petri's own crates, and may change in any release.
+
+mod action;
+mod audience;
+mod backtrace;
+pub mod describe;
+mod error;
+mod history;
+pub mod interrupt;
+pub mod keys;
+pub mod listing;
+mod pointer;
+mod program;
+mod recording;
+mod session;
+mod sound;
+mod state;
+pub mod text;
+
+pub use action::Action;
+pub use audience::{Audience, Moment};
+pub use error::{Error, ErrorKind, Result};
+pub use pointer::frames_until_pointer_obeys;
+pub use program::{Program, Setup, Symbol, Symbols};
+pub use recording::{MAX_WAIT, Recording};
+pub use session::{NO_END_FRAMES, Session};
+pub use sound::Sound;
+pub use state::Snapshot;

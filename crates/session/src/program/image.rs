@@ -1,0 +1,104 @@
+//! Tells from a file's content what it is, and which machine it is for.
+
+use std::path::Path;
+
+use petri_machine::Executable;
+use petri_media::Floppy;
+
+use super::symbols::Symbols;
+use super::{elf, gemdos_symbols, media};
+use petri_machine::Computer;
+
+/// Where C64 programs load that BASIC can `RUN`: at its start, or just before.
+const BASIC_ADDRESSES: std::ops::RangeInclusive<u16> = 0x07ff..=0x0801;
+/// Below this lies the zero page, into which no program loads.
+const LOWEST_ADDRESS: u16 = 0x0100;
+
+/// What a machine is started with.
+#[derive(Clone, Debug)]
+pub enum Image {
+    Gemdos(Vec<u8>),
+    StExecutable(Executable),
+    /// The ST starts from this disk or, without one, boots the TOS of its setup.
+    StDisk(Option<Floppy>),
+    /// Without a program, the C64 boots its ROMs.
+    C64(Option<petri_c64::Program>),
+}
+
+/// `wanted` settles what the content leaves open, and must not contradict it.
+pub fn recognise(name: &Path, file: Vec<u8>, wanted: Option<Computer>) -> Result<(Image, Symbols), String> {
+    if looks_like_floppy(name, &file, wanted) {
+        choose(Some(Computer::St), wanted)?;
+        return Ok((Image::StDisk(Some(Floppy::parse(&file).map_err(|error| error.to_string())?)), Symbols::default()));
+    }
+    if let Some(kind) = media::kind(name, &file) {
+        return Err(format!("disk and tape images (.{kind}) are not supported; extract the program from it"));
+    }
+    if file.is_empty() {
+        return Err("the file is empty".to_owned());
+    }
+    if file.starts_with(elf::MAGIC) {
+        let elf::Linked { computer, executable, symbols } = elf::parse(&file)?;
+        let image = match choose(computer, wanted)? {
+            Computer::St => Image::StExecutable(executable),
+            Computer::C64 => c64_image(petri_c64::Program::from_executable(&executable))?,
+        };
+        return Ok((image, symbols));
+    }
+    let found = if petri_st::is_program(&file) {
+        Some(Computer::St)
+    } else {
+        looks_like_c64(name, &file).then_some(Computer::C64)
+    };
+    match choose(found, wanted)? {
+        Computer::St => {
+            let text = petri_st::text_of(&file).map_err(|error| error.to_string())?;
+            let symbols = gemdos_symbols::read(&file, text.address).unwrap_or_default();
+            Ok((Image::Gemdos(file), symbols))
+        }
+        Computer::C64 => Ok((c64_image(petri_c64::Program::parse(&file))?, Symbols::default())),
+    }
+}
+
+fn choose(found: Option<Computer>, wanted: Option<Computer>) -> Result<Computer, String> {
+    match (found, wanted) {
+        (Some(found), Some(wanted)) if found != wanted => {
+            Err(format!("this program is for the {}, not the {}", found.name(), wanted.name()))
+        }
+        (Some(computer), _) | (None, Some(computer)) => Ok(computer),
+        (None, None) => {
+            Err("not a GEMDOS program, an ST floppy, a C64 .prg, .crt or .sid, or an ELF file for either; \
+                             for a C64 program with an unusual load address, give --machine c64"
+                .to_owned())
+        }
+    }
+}
+
+fn c64_image(program: Result<petri_c64::Program, petri_c64::LoadError>) -> Result<Image, String> {
+    program.map(|program| Image::C64(Some(program))).map_err(|error| error.to_string())
+}
+
+fn has_extension(name: &Path, wanted: &str) -> bool {
+    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// A boot sector can start like a program. A `.d81` has the size of a floppy, but not its boot sector.
+fn looks_like_floppy(name: &Path, file: &[u8], wanted: Option<Computer>) -> bool {
+    let is_other = petri_st::is_program(file) || file.starts_with(elf::MAGIC) || media::kind(name, file).is_some();
+    let by_content = !is_other && wanted != Some(Computer::C64) && Floppy::is_image(file);
+    by_content || has_extension(name, "st") || has_extension(name, "msa")
+}
+
+/// Any bytes would load on a C64, so a file needs the name or the load address of a program.
+fn looks_like_c64(name: &Path, file: &[u8]) -> bool {
+    let Some(address) = file.first_chunk().copied().map(u16::from_le_bytes) else { return false };
+    let program = petri_c64::Program::parse(file);
+    BASIC_ADDRESSES.contains(&address)
+        || has_extension(name, "prg") && address >= LOWEST_ADDRESS && program.is_ok() && !is_text(file)
+        || [&b"C64 CARTRIDGE"[..], b"PSID", b"RSID"].iter().any(|signature| file.starts_with(signature))
+        || program.is_ok_and(|program| program.has_sys_line())
+}
+
+fn is_text(file: &[u8]) -> bool {
+    file.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+}

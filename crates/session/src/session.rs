@@ -1,0 +1,330 @@
+//! A program running on its machine, frame by frame.
+
+use std::sync::Arc;
+
+use petri_machine::{Access, Key, Machine, Stats, Stop, Watch};
+
+use crate::backtrace::backtrace;
+use crate::history::History;
+use crate::interrupt::is_interrupted;
+use crate::state::{Progress, Yield};
+use crate::{Action, Audience, ErrorKind, Program, Result, Setup, Snapshot, Sound, describe};
+
+/// A headless run that names no end stops after this many frames: half an hour of the guest's time, and seconds of ours.
+pub const NO_END_FRAMES: u64 = 100_000;
+const PANIC_STATUS: u8 = 101;
+/// More would only bury the first.
+const MOST_WARNINGS: usize = 20;
+
+/// Gives advice about a file that the guest has looked for in vain, if there is any.
+type Adviser = Box<dyn Fn(&str) -> Option<String>>;
+
+/// A machine with its program, which outlasts resets.
+pub struct Session {
+    program: Program,
+    setup: Setup,
+    now: Snapshot,
+    /// A copy of a machine that stopped before its first frame, run on until it shows what the program left.
+    afterimage: Option<Box<dyn Machine>>,
+    history: Option<History>,
+    /// Running past this many frames is an error.
+    frame_limit: u64,
+    is_listening: bool,
+    adviser: Option<Adviser>,
+    warnings: Vec<String>,
+    audiences: Vec<Box<dyn Audience>>,
+}
+
+impl Session {
+    /// Boots the program. An ST without storage gets some in memory.
+    pub fn start(mut program: Program, mut setup: Setup) -> Result<Self> {
+        program.complete(&mut setup);
+        let now = Snapshot { machine: program.boot(&setup, None)?, progress: Progress::default() };
+        let (warnings, audiences) = (Vec::new(), Vec::new());
+        let (afterimage, history, adviser) = (None, None, None);
+        Ok(Self {
+            program,
+            setup,
+            now,
+            afterimage,
+            history,
+            frame_limit: u64::MAX,
+            is_listening: false,
+            adviser,
+            warnings,
+            audiences,
+        })
+    }
+
+    /// Makes it an error to run past a number of frames.
+    pub fn limit_frames(&mut self, limit: Option<u64>) {
+        self.frame_limit = limit.unwrap_or(u64::MAX);
+    }
+
+    pub fn advise_on_missing_files(&mut self, adviser: impl Fn(&str) -> Option<String> + 'static) {
+        self.adviser = Some(Box::new(adviser));
+    }
+
+    pub fn admit(&mut self, audience: Box<dyn Audience>) {
+        if audience.listens() {
+            self.listen();
+        }
+        self.audiences.push(audience);
+    }
+
+    /// Lets every audience finish.
+    pub fn dismiss(&mut self) -> Result<()> {
+        let frames = self.stats().frames + u64::from(self.now.progress.stop.is_some());
+        let audiences = std::mem::take(&mut self.audiences).into_iter();
+        let results: Vec<_> = audiences.map(|it| it.finish(frames, self.display(), &self.program)).collect();
+        results.into_iter().collect()
+    }
+
+    fn listen(&mut self) {
+        self.is_listening = true;
+        self.now.machine.listen(true);
+        self.restart_history();
+    }
+
+    /// Keeps the sound from now on, for [`Self::sound`].
+    pub fn keep_sound(&mut self) {
+        if self.now.progress.sound.is_none() {
+            self.now.progress.sound = Some(Arc::new(Sound::starting_at(self.now.progress.samples)));
+            self.listen();
+        }
+    }
+
+    pub fn sound(&self) -> Option<&Sound> {
+        self.now.progress.sound.as_deref()
+    }
+
+    pub fn machine(&self) -> &dyn Machine {
+        &*self.now.machine
+    }
+
+    /// The machine to take pictures from. It differs only if the guest has ended before any frame was complete.
+    pub fn display(&self) -> &dyn Machine {
+        self.afterimage.as_deref().unwrap_or(self.machine())
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.now.stats()
+    }
+
+    /// The guest's status, once it has exited.
+    pub fn exit_status(&self) -> Option<u8> {
+        if let Some(Stop::Exit(status)) = self.now.progress.stop { Some(status) } else { None }
+    }
+
+    /// The calls that led to a Rust panic, if the guest has ended in one and has source lines.
+    pub fn panic_backtrace(&self) -> Option<String> {
+        self.exit_status().filter(|&status| status == PANIC_STATUS)?;
+        backtrace(self.machine(), &self.program, self.machine().pc())
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        matches!(self.now.progress.stop, Some(Stop::Crash(_)))
+    }
+
+    /// What the guest has printed; of very much, at least the last megabyte.
+    pub fn output(&self) -> String {
+        String::from_utf8_lossy(&self.now.progress.output).into_owned()
+    }
+
+    /// The errors that the system software has shown, and run on after.
+    pub fn complaints(&self) -> &[String] {
+        &self.now.progress.complaints
+    }
+
+    /// The keys that the guest has seen go down and not up.
+    pub fn held_keys(&self) -> &[Key] {
+        &self.now.progress.held_keys
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The disk as an image file, if the guest has written on it.
+    pub fn written_disk(&self) -> Option<Arc<[u8]>> {
+        self.machine().written_disk().map(Arc::from).or(self.now.progress.earlier_disk.clone())
+    }
+
+    /// Replaces the watched addresses, and forgets any access to the old ones.
+    pub fn set_watches(&mut self, watches: Vec<Watch>) {
+        self.now.machine.set_watches(watches);
+        self.now.machine.take_watch_hit();
+    }
+
+    pub fn take_watch_hit(&mut self) -> Option<Access> {
+        self.now.machine.take_watch_hit()
+    }
+
+    /// Runs to the end of the frame. After the guest has exited, this and [`Self::step`] do nothing.
+    pub fn run_frame(&mut self) -> Result<()> {
+        if !self.audiences.iter().any(|audience| audience.follows_steps()) {
+            return self.advance(true);
+        }
+        let frames = self.stats().frames;
+        while self.is_running_before(frames + 1) {
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    /// Runs one instruction.
+    pub fn step(&mut self) -> Result<()> {
+        let (address, start) = (self.machine().pc(), self.stats().cycles);
+        let result = self.advance(false);
+        let cycles = self.stats().cycles - start;
+        self.audiences.iter_mut().for_each(|audience| audience.stepped(address, cycles));
+        result
+    }
+
+    /// Whether the guest has not exited, and fewer than `frames` frames are complete.
+    pub fn is_running_before(&self, frames: u64) -> bool {
+        self.exit_status().is_none() && self.stats().frames < frames
+    }
+
+    /// Runs until `frames` frames are complete, or the guest exits.
+    pub fn run_until(&mut self, frames: u64) -> Result<()> {
+        while self.is_running_before(frames) {
+            self.run_frame()?;
+        }
+        Ok(())
+    }
+
+    /// Runs with no input until the guest exits, or to the end of `frames`. Where those are not given, it is an error
+    /// to need more than `patience`.
+    pub fn run_unattended(&mut self, frames: Option<u64>, patience: u64) -> Result<()> {
+        self.frame_limit = frames.unwrap_or(patience);
+        self.run_until(frames.unwrap_or(u64::MAX))
+    }
+
+    fn advance(&mut self, whole_frame: bool) -> Result<()> {
+        if is_interrupted() {
+            return Err(ErrorKind::Interrupted.because("interrupted"));
+        }
+        if self.exit_status().is_some() {
+            return Ok(());
+        }
+        let frames = self.stats().frames;
+        if frames >= self.frame_limit {
+            let place = describe::place(&self.program, self.machine().pc());
+            return Err(ErrorKind::Guest.because(format!("the guest ran out of its {frames} frames, at {place}")));
+        }
+        let made = self.now.run(whole_frame);
+        if made.ends_frame || self.now.progress.stop.is_some() {
+            self.look_for_trouble();
+            self.find_afterimage();
+        }
+        self.hand_out(&made)?;
+        match &self.now.progress.stop {
+            Some(Stop::Crash(fault)) => {
+                Err(ErrorKind::Guest.because(describe::crash(fault, self.machine(), &self.program)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn hand_out(&mut self, Yield { output, samples, ends_frame }: &Yield) -> Result<()> {
+        if let Some(history) = self.history.as_mut().filter(|_| *ends_frame && self.now.progress.stop.is_none()) {
+            history.note_frame(&self.now);
+        }
+        for audience in &mut self.audiences {
+            if !output.is_empty() {
+                audience.printed(output)?;
+            }
+            if !samples.is_empty() {
+                audience.sounded(samples)?;
+            }
+        }
+        let mut watching = self.audiences.iter_mut().filter(|_| *ends_frame);
+        watching.try_for_each(|audience| audience.frame_completed(&*self.now.machine))
+    }
+
+    fn look_for_trouble(&mut self) {
+        let machine = &mut self.now.machine;
+        let advice = machine.take_missing_file().zip(self.adviser.as_ref()).and_then(|(name, advise)| advise(&name));
+        let garbled = machine.garbled().map(str::to_owned);
+        for warning in std::iter::from_fn(|| machine.take_warning()).chain(advice).chain(garbled) {
+            if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+                self.audiences.iter_mut().for_each(|audience| audience.warned(&warning));
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    fn find_afterimage(&mut self) {
+        let is_unseen = self.now.progress.stop.is_some() && self.machine().stats().frames == 0;
+        self.afterimage = is_unseen.then(|| self.machine().snapshot()).flatten();
+        self.afterimage.iter_mut().for_each(|machine| machine.show_screen());
+    }
+
+    /// Does what takes no time.
+    pub fn act(&mut self, action: Action) -> Result<()> {
+        if action == Action::Reset {
+            let (earlier, earlier_disk) = (self.stats(), self.written_disk());
+            self.now.machine = self.program.boot(&self.setup, earlier_disk.as_deref())?;
+            self.now.machine.listen(self.is_listening);
+            let progress = &mut self.now.progress;
+            (progress.earlier, progress.earlier_disk, progress.stop, self.afterimage) =
+                (earlier, earlier_disk, None, None);
+        } else if self.exit_status().is_some() {
+            return Ok(());
+        }
+        let frames = self.stats().frames;
+        self.audiences.iter_mut().for_each(|audience| audience.acted(frames, action));
+        self.now.act(action);
+        self.history.iter_mut().for_each(|history| history.note_action(action, &self.now));
+        Ok(())
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.now.clone()
+    }
+
+    /// Goes to a snapshot of this run. Files stay as they are, and what the guest did with them before is not done again.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.go_to(snapshot.clone())?;
+        self.restart_history();
+        Ok(())
+    }
+
+    /// Keeps the last minute from now on, for [`Self::rewind`].
+    pub fn keep_history(&mut self) {
+        self.history = Some(History::new(&self.now));
+    }
+
+    fn restart_history(&mut self) {
+        if self.history.is_some() {
+            self.keep_history();
+        }
+    }
+
+    /// About how much memory that takes.
+    pub fn history_bytes(&self) -> usize {
+        self.history.as_ref().map_or(0, History::bytes)
+    }
+
+    /// Goes back by some frames, or as far as the history reaches. Tells whether that was any way at all.
+    pub fn rewind(&mut self, frames: u64) -> Result<bool> {
+        let present = self.stats().frames;
+        let Some(history) = self.history.as_mut().filter(|history| history.first_frame() < present) else {
+            return Ok(false);
+        };
+        let then = history.go_back_to(present.saturating_sub(frames));
+        self.go_to(then).map(|()| true)
+    }
+
+    fn go_to(&mut self, then: Snapshot) -> Result<()> {
+        self.now = then;
+        self.find_afterimage();
+        let (moment, machine) = (self.now.moment(), &*self.now.machine);
+        self.audiences.iter_mut().try_for_each(|audience| audience.rewound(moment, machine))
+    }
+}
