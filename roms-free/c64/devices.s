@@ -191,8 +191,12 @@ load_from_bus:
         bne @verify
         sta (END),y
 @step:  inc END
-        bne @byte
-        inc END+1
+        beq @carry
+        lda END+1               ; a file that loads across STOP's vector counts on being called after that byte
+        cmp #>$0400
+        bcs @byte
+        bcc @page
+@carry: inc END+1
         jmp @page
 @verify:
         cmp (END),y

@@ -84,6 +84,17 @@ init_memory:
         sta SCREEN_PAGE
         rts
 
+; What is left of that after the test of the memory, for those who skip it: the top is in X and Y.
+        .org $fd8c
+        clc
+        jsr memory_top
+        .org $fd90
+        lda #>$0800
+        sta MEMORY_BOTTOM+1
+        lda #>$0400
+        sta SCREEN_PAGE
+        rts
+
         .org $fda3
 init_io:
         lda #$7f

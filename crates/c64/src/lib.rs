@@ -32,6 +32,7 @@ mod standard;
 mod system;
 mod vic;
 
+pub use bus::Board;
 pub use cia::CiaBatch;
 pub use error::LoadError;
 pub use expansion::ReuSize;
@@ -62,6 +63,8 @@ pub struct Options {
     pub song: Option<u16>,
     /// A RAM Expansion Unit.
     pub reu: Option<ReuSize>,
+    /// Which main board it has.
+    pub board: Board,
     /// The disk in drive 8. Without one, the drive has the disk that the program came on.
     pub disk: Option<petri_media::Disk>,
     /// A host's folder, which is drive 8 when there is no disk. Without one, that is the tape that the program came on.

@@ -13,6 +13,8 @@ pub const NAME_LENGTH: usize = 0xb7;
 pub const NAME: usize = 0xbb;
 /// Where the KERNAL's last load ended.
 pub const LOAD_END: usize = 0xae;
+/// The channel of the current file.
+pub const SECONDARY: usize = 0xb9;
 /// The device that the program was loaded from.
 pub const LAST_DEVICE: usize = 0xba;
 /// The jiffy clock, high byte first.
@@ -22,6 +24,9 @@ pub const KEYS_WAITING: usize = 0xc6;
 /// Zero while the cursor blinks, waiting for input.
 pub const CURSOR_OFF: usize = 0xcc;
 pub const KEY_BUFFER: usize = 0x0277;
+pub const KEY_BUFFER_SIZE: usize = 10;
+pub const IRQ_VECTOR: u16 = 0x0314;
+pub const STOP_VECTOR: u16 = 0x0328;
 
 pub const SCREEN_DEVICE: u8 = 3;
 pub const DRIVE_DEVICE: u8 = 8;
@@ -38,6 +43,7 @@ pub const SYS_RETURN: u16 = 0xe147;
 /// The default handler of `BRK`.
 pub const BREAK_HANDLER: u16 = 0xfe66;
 pub const CHROUT: u16 = 0xffd2;
+pub const LOAD: u16 = 0xffd5;
 /// The first address of either system ROM.
 pub const ROM_START: u16 = 0xa000;
 pub const KERNAL_START: u16 = 0xe000;

@@ -18,6 +18,7 @@ use crate::port::Port;
 use crate::sid::{Sid, SidModel};
 use crate::standard::Standard;
 use crate::vic::Vic;
+pub use dma::Board;
 
 /// The last of the two addresses of the CPU's own port.
 const PORT_END: u16 = 1;
@@ -68,6 +69,7 @@ pub struct Bus {
     pub keyboard: Keyboard,
     pub cartridge: Option<Box<Cartridge>>,
     pub reu: Option<Box<Reu>>,
+    pub board: Board,
     /// The REU takes the bus in the next cycle.
     transfer_is_due: bool,
     pub drive: Option<Box<Drive>>,
@@ -144,6 +146,7 @@ impl Bus {
             keyboard: Keyboard::default(),
             cartridge: None,
             reu: None,
+            board: Board::Long,
             transfer_is_due: false,
             drive: None,
             output: Vec::new(),

@@ -39,6 +39,9 @@ const RUNNING_OUT: u8 = 0x30;
 /// A disk that goes out or in covers the write-protect sensor, which is how a drive notices. Each of going out, being
 /// out and going in takes this many cycles.
 const CHANGE_PHASE: u64 = 300_000;
+/// A coil must pull for this many cycles to move the head. The public `inertia` program shows that 512 are too few, and
+/// the quickest loaders wait for over a thousand.
+const STEP_TIME: u64 = 600;
 /// The overflow pin is sampled late in a cycle, and a branch looks at the flag in its second.
 const OVERFLOW_LEAD: u64 = 1;
 
@@ -61,6 +64,8 @@ pub struct Board {
     last_byte: u8,
     /// A byte has set the CPU's overflow flag, and the CPU has yet to notice.
     overflowed: bool,
+    /// When the head will have moved, and to where.
+    step: Option<(u64, usize)>,
     /// When a disk that is being changed will be in.
     change_ends: Option<u64>,
     pub is_asleep: bool,
@@ -122,6 +127,7 @@ impl Board {
             dos: Dos::new(volume),
             last_byte: 0,
             overflowed: false,
+            step: None,
             change_ends: None,
             is_asleep: false,
             has_news: false,
@@ -142,8 +148,13 @@ impl Board {
         if self.change_ends.take_if(|end| *end <= self.clock).is_some() {
             self.fetch_track();
         }
+        if let Some((_, half_track)) = self.step.take_if(|(due, _)| *due <= self.clock) {
+            self.keep_track();
+            self.mechanism.half_track = half_track;
+            self.fetch_track();
+        }
         let next_byte = if self.disk_via.ca2() { self.mechanism.next_byte(self.clock) } else { NEVER };
-        let others = [self.wires.next_change(), self.change_ends].into_iter().flatten();
+        let others = [self.wires.next_change(), self.change_ends, self.step.map(|(due, _)| due)].into_iter().flatten();
         self.deadline =
             others.fold(self.serial_via.next_event().min(self.disk_via.next_event()).min(next_byte), u64::min);
         std::mem::take(&mut self.overflowed)
@@ -238,11 +249,11 @@ impl Board {
         self.mechanism.to_write = self.disk_via.output(via::PORT_A);
         self.mechanism.control(port, is_writing, self.clock);
         let half_track = self.mechanism.pulled_to(port);
-        if !is_writing || half_track != self.mechanism.half_track {
-            self.keep_track();
+        if self.step.is_none_or(|(_, target)| target != half_track) {
+            self.step = (half_track != self.mechanism.half_track).then_some((self.clock + STEP_TIME, half_track));
         }
-        if half_track != std::mem::replace(&mut self.mechanism.half_track, half_track) {
-            self.fetch_track();
+        if !is_writing {
+            self.keep_track();
         }
         self.deadline = 0;
     }

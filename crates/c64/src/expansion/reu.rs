@@ -91,12 +91,13 @@ pub struct Reu {
 impl Reu {
     pub fn new(ReuSize(size): ReuSize) -> Self {
         let counters = Counters { computer: 0, own: 0, length: 0xffff };
-        // Its RAM wakes up in stripes.
+        // Its RAM wakes up in stripes, which every other 128 KB inverts.
         let stripes =
-            Arc::new(std::array::from_fn(|offset| if (offset + 1) >> 1 & 1 == offset >> 8 & 1 { 0xff } else { 0 }));
+            [0, 1].map(|phase| Arc::new(std::array::from_fn(|at| if (at + 1) >> 1 & 1 == phase { 0xff } else { 0 })));
+        let piece = |address: u32| stripes[(address / SMALLEST % 2) as usize].clone();
         Self {
             size,
-            pieces: std::iter::repeat_n(stripes, size as usize / PIECE).collect(),
+            pieces: (0..size).step_by(PIECE).map(piece).collect(),
             latch: 0xff,
             status: 0,
             command: AT_ONCE,

@@ -1,10 +1,11 @@
 //! Boots the machine, and puts a program in it as loading from disk and `RUN` would.
 
-use petri_cpu6502::{Flags, Next};
+use petri_cpu6502::{Bus as _, Flags, Next};
 use petri_machine::{Machine, Segment};
 
 use super::C64;
 use crate::error::LoadError;
+use crate::program::basic::{self, BASIC_START, Step};
 use crate::program::{Source, Start};
 use crate::system::*;
 
@@ -22,20 +23,25 @@ impl C64 {
         start: Start,
         source: Option<&Source>,
     ) -> Result<(), LoadError> {
+        let (steps, start) = self.without_basic(segments, start)?;
         let entry = start.entry();
-        if self.roms.kernal_is_ours() && entry.is_none() {
-            return Err(LoadError::NeedsBasic);
-        }
         self.boot()?;
+        if let Some(source) = source.filter(|_| Self::must_load_slowly(segments, start)) {
+            return self.load_from_drive(source, entry);
+        }
         self.leave_traces(source);
         self.copy(segments);
+        self.bus.output.clear();
+        steps.into_iter().try_for_each(|step| self.take(step))?;
         match (entry, start) {
             (Some(entry), Start::Vector { is_within_load: true, .. }) => self.call_as_load_returns(entry),
             (Some(entry), _) if self.roms.kernal_is_ours() => self.call(entry),
             _ => {
                 self.prompt_to(start);
                 // Should BASIC not get there, its error message is on the screen to see.
-                if entry.is_none_or(|entry| self.run_to(entry).is_err()) {
+                let has_arrived = entry.is_some_and(|entry| self.run_to(entry).is_ok());
+                self.bus.output.clear();
+                if !has_arrived {
                     return Ok(());
                 }
             }
@@ -53,6 +59,63 @@ impl C64 {
             Some(self.stacked_word(1).wrapping_add(1))
         };
         Ok(())
+    }
+
+    /// Our firmware has no BASIC, so what a program does on its way to a `SYS` is done for it, if that is simple.
+    fn without_basic(&self, segments: &[Segment], start: Start) -> Result<(Vec<Step>, Start), LoadError> {
+        if start.entry().is_some() || !self.roms.kernal_is_ours() {
+            return Ok((Vec::new(), start));
+        }
+        let program = &segments[0].bytes[(u32::from(BASIC_START) - segments[0].address) as usize..];
+        let (steps, line) = basic::opening(program).ok_or(LoadError::NeedsBasic)?;
+        Ok((steps, Start::Run { sys: Some(line) }))
+    }
+
+    fn take(&mut self, step: Step) -> Result<(), LoadError> {
+        match step {
+            Step::Poke(address, value) => self.bus.write(address, value),
+            Step::Print(character) => {
+                self.call(CHROUT);
+                self.cpu.a = character;
+                self.run_to(SYS_RETURN)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A file that loads across the vector of STOP or the interrupt may take over half way, and fetch its own rest.
+    fn must_load_slowly(segments: &[Segment], start: Start) -> bool {
+        let loaded = segments[0].address..segments[0].address + segments[0].bytes.len() as u32;
+        !matches!(start, Start::Run { .. })
+            && [IRQ_VECTOR, STOP_VECTOR].iter().any(|&vector| loaded.contains(&vector.into()))
+    }
+
+    /// Starts the run with the system's own `LOAD"NAME",8,1`.
+    fn load_from_drive(&mut self, source: &Source, entry: Option<u16>) -> Result<(), LoadError> {
+        if self.roms.kernal_is_ours() {
+            self.leave_traces(Some(source));
+            self.bus.memory.ram_mut()[SECONDARY..=LAST_DEVICE].copy_from_slice(&[1, DRIVE_DEVICE]);
+            self.call(LOAD);
+            // If it has not taken over by the end, LOAD returns into it.
+            let [low, high] = entry.unwrap_or(SYS_RETURN).wrapping_sub(1).to_le_bytes();
+            self.cpu.s -= 2;
+            self.bus.memory.ram_mut()[usize::from(self.cpu.stack_top()) + 1..][..2].copy_from_slice(&[low, high]);
+            self.return_address = Some(SYS_RETURN);
+        } else {
+            for keys in [b"LOAD\"", source.name.as_bytes(), b"\",8,1\r"].concat().chunks(KEY_BUFFER_SIZE) {
+                self.run_frame().map_err(|_| LoadError::NoPrompt(BOOT_FRAMES))?;
+                self.press(keys);
+            }
+        }
+        self.bus.output.clear();
+        self.start_frame();
+        Ok(())
+    }
+
+    fn press(&mut self, keys: &[u8]) {
+        let ram = self.bus.memory.ram_mut();
+        ram[KEY_BUFFER..][..keys.len()].copy_from_slice(keys);
+        ram[KEYS_WAITING] = keys.len() as u8;
     }
 
     /// Runs the system software until it waits for a program.
@@ -83,9 +146,7 @@ impl C64 {
                 return self.call_as_load_returns(u16::from_le_bytes([low, high]));
             }
         };
-        let ram = self.bus.memory.ram_mut();
-        ram[KEY_BUFFER..][..command.len()].copy_from_slice(command.as_bytes());
-        ram[KEYS_WAITING] = command.len() as u8;
+        self.press(command.as_bytes());
     }
 
     /// The same as [`Self::call`], but it leaves the stack alone if the file has filled that.

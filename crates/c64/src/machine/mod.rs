@@ -65,18 +65,20 @@ impl C64 {
         c64.plug_in(program, options);
         c64.cpu.reset(&mut c64.bus);
         match program.map(|program| &program.0) {
-            Some(Kind::Loaded { segments, start, source }) => c64.load(segments, *start, source.as_ref())?,
+            Some(Kind::Loaded { segments, start, source }) => {
+                let is_in_drive =
+                    options.disk.is_none() && (options.folder.is_none() || program.and_then(Program::disk).is_some());
+                c64.load(segments, *start, source.as_ref().filter(|_| is_in_drive))?;
+            }
             Some(Kind::Tune(tune)) => c64.start_tune(tune, options.song.unwrap_or(tune.first_song))?,
             Some(Kind::Cartridge(_)) | None => {}
         }
         (c64.origin, c64.history) = (c64.stats(), History::default());
-        if tune.is_none() {
-            c64.bus.output.clear();
-        }
         Ok(c64)
     }
 
     fn plug_in(&mut self, program: Option<&Program>, options: &Options) {
+        self.bus.board = options.board;
         self.bus.reu = options.reu.map(|size| Box::new(Reu::new(size)));
         let mut own_volume = None;
         match program.map(|program| &program.0) {

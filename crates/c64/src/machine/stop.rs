@@ -71,8 +71,9 @@ impl C64 {
     #[cold]
     fn finish(&mut self) -> Result<(), Stop> {
         let memory = &self.bus.memory;
-        let line =
-            basic::sys_line(&memory.ram()[BASIC_START.into()..]).filter(|line| Some(line.entry) == self.sys_entry);
+        let line = basic::opening(&memory.ram()[BASIC_START.into()..])
+            .map(|(_, line)| line)
+            .filter(|line| Some(line.entry) == self.sys_entry);
         match line
             .and_then(|line| line.goes_on_in)
             .filter(|_| self.history.has_just_returned(|address| memory.read(address)))

@@ -2,12 +2,12 @@
 
 use super::basic::{self, BASIC_START, SysLine};
 use crate::error::LoadError;
-use crate::system::ROM_START;
+use crate::system::{IRQ_VECTOR, ROM_START, STOP_VECTOR};
 
 /// The vectors that a file can take over by loading across them, in the order in which the system goes through them:
 /// STOP and the interrupt while it loads, the return address of `LOAD`, and then on the way back to the prompt CLRCHN,
 /// CHROUT, BASIC's error and main loop, and CHRIN.
-const VECTORS: [u16; 8] = [0x0328, 0x0314, RETURN_ADDRESS, 0x0322, 0x0326, 0x0300, 0x0302, 0x0324];
+const VECTORS: [u16; 8] = [STOP_VECTOR, IRQ_VECTOR, RETURN_ADDRESS, 0x0322, 0x0326, 0x0300, 0x0302, 0x0324];
 const RETURN_ADDRESS: u16 = 0x01f7;
 /// The first of them that `LOAD` has finished before.
 const FIRST_AFTER_LOAD: usize = 3;

@@ -190,7 +190,7 @@ impl Oscillator {
         self.pull_noise_down(match self.model {
             SidModel::Mos8580 if is_high_pulse => 0xfc0,
             SidModel::Mos6581 if is_high_pulse && self.frequency == 0 => HIGH,
-            _ => self.waveform(self.phase, 0),
+            _ => self.waveform(self.late_phase(), 0),
         });
     }
 
@@ -204,10 +204,14 @@ impl Oscillator {
         self.waveform(self.phase, self.ring(modulator.phase))
     }
 
-    /// What a program reads. An 8580's triangle and sawtooth reach the register half a cycle late, and so miss it.
+    /// What a program reads.
     pub fn register(&self, modulator: &Self) -> u8 {
-        let phase = |oscillator: &Self| self.model.choose(oscillator.phase, oscillator.previous_phase);
-        (self.waveform(phase(self), self.ring(phase(modulator))) >> 4) as u8
+        (self.waveform(self.late_phase(), self.ring(modulator.late_phase())) >> 4) as u8
+    }
+
+    /// An 8580's triangle and sawtooth come half a cycle late, so whatever latches them gets those of the cycle before.
+    fn late_phase(&self) -> u64 {
+        self.model.choose(self.phase, self.previous_phase)
     }
 
     /// Its top bit turns the triangle over.

@@ -280,13 +280,15 @@ impl Vic {
         }
     }
 
-    fn has_bus(&self) -> bool {
+    pub fn has_bus(&self) -> bool {
         self.ba_cycles > BA_WARNING
     }
 
-    /// For how many cycles BA has been low, up to four.
-    pub fn ba_cycles(&self) -> u8 {
-        self.ba_cycles
+    /// For how many cycles the expansion port has seen BA low. In the cycle that switches sprite 0 on it falls too late.
+    pub fn ba_cycles_at_port(&self) -> u8 {
+        let fell_late = self.sprites.has_switched_first_on
+            && self.cycle + BA_WARNING + 1 == self.standard.first_sprite_cycle() + self.ba_cycles;
+        self.ba_cycles - u8::from(fell_late && self.ba_cycles > 0)
     }
 
     /// While BA holds the CPU: the first cycle in which it may have risen.

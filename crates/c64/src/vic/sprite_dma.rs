@@ -28,6 +28,8 @@ enum Slot {
 
 #[derive(Clone)]
 pub struct SpriteDma {
+    /// Whether the last comparison of the sprites' Y switched sprite 0 on.
+    pub has_switched_first_on: bool,
     first_cycle: u8,
     slots: [Slot; CYCLES],
     /// The sprites that pull BA low in each cycle, if they are fetching.
@@ -69,7 +71,18 @@ impl SpriteDma {
             (cycle - BA_WARNING..=cycle + 1).for_each(|cycle| requests[wrapped(cycle)] |= 1 << sprite);
         }
         let (counters, row_starts) = ([0; 8], [0; 8]);
-        Self { first_cycle, slots, requests, fetching: 0, shown: 0, advancing: 0xff, counters, row_starts, pointer: 0 }
+        Self {
+            has_switched_first_on: false,
+            first_cycle,
+            slots,
+            requests,
+            fetching: 0,
+            shown: 0,
+            advancing: 0xff,
+            counters,
+            row_starts,
+            pointer: 0,
+        }
     }
 
     pub fn any_shown(&self) -> bool {
@@ -103,6 +116,7 @@ impl SpriteDma {
             let started = starting(raster, registers) & !self.fetching;
             members(started).for_each(|sprite| self.row_starts[sprite] = 0);
             self.fetching |= started;
+            self.has_switched_first_on = started & 1 != 0 || cycle > first_check && self.has_switched_first_on;
             self.advancing |= started;
         }
         if cycle == EXPANSION_CYCLE {

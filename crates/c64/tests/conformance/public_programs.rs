@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use petri_c64::{C64, CiaBatch, Options, PEPTO, Program, Roms, SidModel, Standard};
+use petri_c64::{Board, C64, CiaBatch, Options, PEPTO, Program, Roms, SidModel, Standard};
 use petri_machine::{Frame, Machine, Stop};
 use rayon::prelude::*;
 
@@ -64,6 +64,9 @@ impl Test {
         let option = |prefix: &str| self.options.split(',').find_map(|option| option.strip_prefix(prefix));
         options.sid = option("sid-new").map(|_| SidModel::Mos8580);
         options.reu = option("reu").map(|size| size.parse().unwrap());
+        // Each of these has a twin that expects what the first board does.
+        let has_twin = Path::new(&self.path.to_string_lossy().replace(".prg", "-m2.prg")).exists();
+        options.board = if has_twin && self.group == "REU" { Board::Short } else { Board::Long };
         options.drive = self.group == "drive";
         if let Some((_, image)) = option("mount").and_then(|option| option.split_once(':')) {
             let image = crate::read(&self.path.parent().unwrap().join(image));
