@@ -48,7 +48,8 @@ send_command:
         lda #0
         sta IS_LAST
         sta BYTE_HELD
-        lda #ATTENTION_OUT
+        sei
+        lda #ATTENTION_OUT|CLOCK_OUT
         jsr pull
         jmp send_after_pause
 
@@ -279,14 +280,13 @@ hold_clock_only:
         jsr pull_clock
         jmp release_data
 
+; A drive with nothing to say takes CLOCK only for a moment. If that is missed, the first read times out.
 await_talker:
         lda #0
         sta BIT_COUNT
-@wait:  jsr pause
-        bit SERIAL
+@wait:  bit SERIAL
         bvc @there
         dec BIT_COUNT
         bne @wait
-        jmp nobody_there
 @there: cli
         rts

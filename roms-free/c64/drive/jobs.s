@@ -137,7 +137,8 @@ look_around:
         lda #BAD_HEADER
 @failed:
         jmp end_job
-@good:  lda HEADER_TRACK
+@good:  ldx TRACK
+        lda HEADER_TRACK
         sta TRACK
         lda JOB_KIND
         cmp #SEEK
@@ -162,9 +163,13 @@ job_done:
         lda #DONE
         jmp end_job
 
+; If the head's place was not known, in X, it may have to move first.
 transfer:
-        ldy #0
+        txa
+        bne @here
+        tay
         lda (JOB_BLOCK),y
+        beq @here
         cmp TRACK
         beq @here
         jmp run_mechanism

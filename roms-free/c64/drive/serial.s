@@ -180,18 +180,30 @@ receive_bits:
         jsr await_pull
 @bits:  lda #$80                ; this bit comes out at the bottom after eight
         sta BYTE
-@low:   lda SERIAL
-        eor #DATA_IN
+        lda SERIAL
+        and #ATTENTION_ANSWERED
+        beq @expect
+        lda #$80
+@expect:
+        ora #DATA_IN
+        tax
+@low:   txa
+        eor SERIAL
+        bmi @changed
         lsr
         and #CLOCK_IN>>1
         bne @low
         ror BYTE
-        lda #CLOCK_IN
-@high:  bit SERIAL
+@high:  txa
+        eor SERIAL
+        bmi @changed
+        and #CLOCK_IN
         beq @high
         bcc @low
         lda BYTE
         rts
+@changed:
+        lda SERIAL
 
 attention_changed:
         asl

@@ -83,7 +83,9 @@ impl Dos {
     }
 
     /// Gives the command channel the bytes that `M-R` has asked for.
-    pub fn answer(&mut self, bytes: Vec<u8>) {
+    pub fn answer(&mut self, mut bytes: Vec<u8>) {
+        // A single byte takes the place of the message's last but one.
+        bytes.extend((bytes.len() == 1).then_some(b'\r'));
         self.channels[COMMAND_CHANNEL] = Channel::Reading(Reading::of(bytes));
     }
 

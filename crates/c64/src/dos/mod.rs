@@ -102,7 +102,9 @@ pub struct Dos {
     role: Role,
     /// Whether the last device to be addressed was this one, so that a secondary address is ours.
     is_addressed: bool,
-    /// The last of those, whose low bits are the channel.
+    /// A byte has been sent as the last, so there are no more until the drive is told to talk again.
+    has_finished: bool,
+    /// The last secondary address, whose low bits are the channel.
     secondary: u8,
     /// The command channel only ever reads: its message, or what `M-R` has asked for.
     channels: [Channel; 16],
@@ -125,6 +127,7 @@ impl Dos {
             volume,
             role: Role::Bystander,
             is_addressed: false,
+            has_finished: false,
             secondary: 0,
             channels: Default::default(),
             status: Status::OK,
@@ -222,7 +225,7 @@ impl Dos {
                 if self.is_addressed {
                     // A command that no UNLISTEN has ended is still obeyed, though it cannot call drive code.
                     self.obey(ram);
-                    self.secondary = 0x60;
+                    (self.secondary, self.has_finished) = (0x60, false);
                 }
             }
             _ if !self.is_addressed => {}
@@ -268,6 +271,7 @@ impl Dos {
     /// `None` if the channel has nothing to send.
     fn is_next_last(&self) -> Option<bool> {
         match &self.channels[self.channel()] {
+            _ if self.has_finished => None,
             Channel::Reading(Reading { contents, place }) => {
                 contents.bytes.len().checked_sub(place + 1).map(|more| more == 0)
             }
@@ -278,6 +282,7 @@ impl Dos {
 
     fn take(&mut self, ram: &mut Ram) -> u8 {
         let (channel, is_last) = (self.channel(), self.is_next_last() == Some(true));
+        self.has_finished = is_last;
         match &mut self.channels[channel] {
             Channel::Reading(Reading { contents, place }) => {
                 let (byte, error) = (contents.bytes.get(*place).copied().unwrap_or(b'\r'), contents.error);

@@ -21,15 +21,15 @@ const VOICE_3_OFF: u8 = 0x80;
 /// The corner of the low-pass filter between the chip and the C64's socket.
 const BOARD_CUTOFF_HZ: f32 = 15_900.0;
 /// A voice's swing in a sample's units. Three voices and a resonant filter just fit.
-const SWING: f32 = 12_000.0;
+const SWING: f32 = 8_500.0;
 
 /// The 6581's cut-off in hertz at each sixteenth of its converter's range. It differs much from chip to chip.
 const CUTOFFS_6581: [f32; 17] = [
-    220.0, 230.0, 250.0, 300.0, 420.0, 780.0, 1600.0, 3200.0, 5300.0, 7500.0, 9500.0, 11500.0, 13200.0, 14800.0,
-    16000.0, 17100.0, 18000.0,
+    420.0, 710.0, 1230.0, 1950.0, 2800.0, 3800.0, 4950.0, 6100.0, 7200.0, 8900.0, 10700.0, 12400.0, 14000.0, 15300.0,
+    16500.0, 17500.0, 18300.0,
 ];
-/// The 8580's is a straight line, as the data sheet has it.
-const CUTOFFS_8580: [f32; 2] = [30.0, 12_500.0];
+/// The 8580's is a straight line. Its data sheet ends that at "about 12 kHz"; this is what tunes are now written for.
+const CUTOFFS_8580: [f32; 2] = [30.0, 18_700.0];
 
 /// The last four registers that can be written.
 #[derive(Clone, Copy, Default)]
@@ -65,7 +65,7 @@ impl Curves {
                 points[below] + (points[below + 1] - points[below]) * (place - below as f32)
             };
             // The 6581's waveforms lie mostly above that voltage, so its envelopes thump.
-            let zero = model.choose(0.22, 0.5);
+            let zero = model.choose(0.22, 0.6);
             Self {
                 waveform: ladder(model, 12).into_iter().map(|level| level - zero).collect(),
                 envelope: ladder(model, 8),
@@ -126,7 +126,9 @@ impl Analogue {
         let gain = |on: bool, gain: f32| if on { gain } else { 0.0 };
         let resonance = f32::from(routes >> 4);
         // The filter inverts, and the 6581's loses some level too.
-        let filter_gain = self.model.choose(-0.75, -1.0);
+        let filter_gain = self.model.choose(-0.8, -1.03);
+        let cutoff_hz = self.curves.cutoff_hz[settings.cutoff()];
+        let volume = f32::from(mode & VOLUME) / f32::from(VOLUME);
         let is_heard = |voice: usize| routes >> voice & 1 == 0 && (voice != 2 || mode & VOICE_3_OFF == 0);
         self.gains = Gains {
             filtered: std::array::from_fn(|voice| gain(routes >> voice & 1 != 0, filter_gain)),
@@ -135,15 +137,17 @@ impl Analogue {
             outputs: [
                 gain(mode & LOW_PASS != 0, 1.0),
                 gain(mode & BAND_PASS != 0, -1.0),
-                gain(mode & HIGH_PASS != 0, 1.0),
+                gain(mode & HIGH_PASS != 0, self.model.choose(0.7, 1.0)),
             ],
-            cutoff: self.curves.cutoff_hz[settings.cutoff()] * self.hertz,
+            cutoff: cutoff_hz * self.hertz,
             damping: match self.model {
-                SidModel::Mos6581 => 1.6 - 0.08 * resonance,
-                // Q doubles in eight steps, from 0.707.
-                SidModel::Mos8580 => (0..routes >> 4).fold(std::f32::consts::SQRT_2, |damping, _| damping * 0.917),
+                // Its amplifiers are weak, which flattens the peak at low cut-offs.
+                SidModel::Mos6581 => 1.21 - 0.06 * resonance + (0.85 - cutoff_hz / 3300.0).max(0.0),
+                // Q doubles in about eight steps.
+                SidModel::Mos8580 => (0..routes >> 4).fold(1.38, |damping, _| damping * 0.911),
             },
-            volume: f32::from(mode & VOLUME) / f32::from(VOLUME) * SWING,
+            // The same weakness makes the volume sag at its top.
+            volume: volume * (1.0 + self.model.choose(0.13, 0.04) * (1.0 - volume)) * SWING,
         };
     }
 
@@ -154,7 +158,7 @@ impl Analogue {
         const FLOOR: f32 = 1e-6;
         let Self { curves, gains, .. } = self;
         // The mixer's own offset is what the volume register makes samples from.
-        let (mut input, mut mixed) = (FLOOR, self.model.choose(0.9, 0.05));
+        let (mut input, mut mixed) = (FLOOR, self.model.choose(1.02, -0.16));
         for (voice, (waveform, envelope)) in voices.into_iter().enumerate() {
             let level = curves.waveform[usize::from(waveform)] * curves.envelope[usize::from(envelope)];
             input += level * gains.filtered[voice];

@@ -1,10 +1,14 @@
-//! Software from Debian that was written for real machines: the Open ROMs, and the samples that come with cc65.
+//! Software from Debian that was written for real machines: the Open ROMs, the samples that come with cc65, and cc1541.
 
 use std::path::Path;
 use std::process::Command;
 
 use petri_c64::{C64, Options, Program};
 use petri_machine::{Input, Key, Machine, Stop};
+use petri_media::{Disk, DiskFormat, FileKind, FileName};
+
+use crate::dialogue::{disk, guest, payload};
+use crate::{code, run};
 
 const OPEN_ROMS: &str = "/usr/share/open-roms/C64";
 const SAMPLES: &str = "/usr/share/cc65/samples";
@@ -25,10 +29,6 @@ fn compile(source: impl AsRef<[u8]>) -> Program {
 
 fn sample(name: &str) -> Program {
     compile(crate::read(&Path::new(SAMPLES).join(name).with_extension("c")))
-}
-
-fn run(c64: &mut C64, frames: u32) -> Result<(), Stop> {
-    (0..frames).try_for_each(|_| c64.run_frame())
 }
 
 fn type_text(c64: &mut C64, text: &str) -> Result<(), Stop> {
@@ -68,8 +68,6 @@ fn the_cc65_samples_that_print_run_to_their_end() {
         ("ascii", "a", "a=$41", "Q"),
         ("sieve", "", "Time used: 2.", "q"),
         ("nachtm", "", "Eine kleine Nachtmusik", " "),
-        ("tgidemo", "", "This program needs the TGI", "n"),
-        ("mousedemo", "", "This program needs", "n"),
     ];
     for (name, keys, text, quit) in samples {
         let mut c64 = C64::new(Some(&sample(name)), &Options::default()).unwrap();
@@ -106,4 +104,61 @@ fn stdio_reads_a_line_and_finds_no_drive() {
     let mut c64 = C64::new(Some(&compile(text)), &Options::default()).unwrap();
     assert_eq!(type_text(&mut c64, "6 7\n").and_then(|()| run(&mut c64, 50)), Err(Stop::Exit(0)));
     assert_eq!(String::from_utf8(c64.take_output()).unwrap(), "Two numbers? \nProduct 42, no file\n");
+}
+
+#[test]
+fn the_cc65_samples_that_need_a_driver_load_it_from_a_disk() {
+    let started = |name: &str, driver: &str| {
+        let path = Path::new("/usr/share/cc65/target/c64/drv").join(driver);
+        let mut disk = Disk::new(DiskFormat::D64, &FileName::from_text("drivers"), *b"01");
+        let file = FileName::from_text(&path.file_name().unwrap().to_string_lossy());
+        disk.add_file(&file, FileKind::Sequential, &crate::read(&path)).unwrap();
+        let mut options = Options::default();
+        options.disk = Some(disk);
+        let mut c64 = C64::new(Some(&sample(name)), &options).unwrap();
+        run(&mut c64, 20).and_then(|()| type_text(&mut c64, "y")).and_then(|()| run(&mut c64, 800)).unwrap();
+        c64
+    };
+    let chips = petri_machine::Inspect::chips(&started("tgidemo", "tgi/c64-hi.tgi"));
+    assert!(chips[1].1.starts_with("bitmap"), "{}", chips[1].1);
+    assert_shows(&started("mousedemo", "mou/c64-1351.mou"), "X  = ");
+}
+
+#[test]
+fn cc1541_reads_the_disks_that_guests_write_and_guests_those_that_it_writes() {
+    let folder = tempfile::tempdir().unwrap();
+    let cc1541 = |arguments: &str| {
+        let output = Command::new("cc1541").args(arguments.split(' ')).current_dir(&folder).output().expect("cc1541");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let written_by_guest = |disk: Disk| {
+        let mut options = Options::default();
+        options.disk = Some(disk);
+        let text = guest("load LEVEL 1\nsave COPY\nopen 2 LOG,S,W\nsend 2 HELLO\nclose 2\n? S:NOTES");
+        let mut c64 =
+            C64::new(Some(&Program::parse(&[&[0, 0xc0][..], &code(&text, 0xc000)].concat()).unwrap()), &options)
+                .unwrap();
+        assert_eq!((run(&mut c64, 200), &c64.take_output()[..4]), (Err(Stop::Exit(0)), &b"okok"[..]));
+        c64.written_disk().unwrap()
+    };
+    for (format, name, free) in [(DiskFormat::D64, "ours.d64", 657), (DiskFormat::D81, "ours.d81", 3153)] {
+        std::fs::write(folder.path().join(name), written_by_guest(disk(format))).unwrap();
+        // -V refuses a 1541's disk whose map does not agree with its files.
+        let listing = cc1541(&format!("{}{name}", if format == DiskFormat::D64 { "-V " } else { "" }));
+        assert!(
+            ["3 \"copy\" prg", "1 \"log\" seq", &format!("{free} blocks free")]
+                .iter()
+                .all(|line| listing.contains(line)),
+            "{listing}"
+        );
+    }
+    std::fs::write(folder.path().join("level"), payload()).unwrap();
+    cc1541("-f level#201 -w level -g theirs.g64 theirs.d64");
+    cc1541("-f level#201 -w level theirs.d81");
+    for name in ["theirs.d64", "theirs.g64", "theirs.d81"] {
+        let disk =
+            Disk::parse(&written_by_guest(Disk::parse(&crate::read(&folder.path().join(name))).unwrap())).unwrap();
+        assert_eq!(disk.read_file(&disk.files().unwrap()[1]), Ok(payload()), "{name}");
+    }
 }

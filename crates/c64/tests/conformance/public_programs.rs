@@ -18,6 +18,7 @@ const REU_SET: Set = (&["REU"], 111);
 /// Tests of hardware that the machine does not claim to be.
 const OTHER_HARDWARE: [&str; 4] = ["cia-new", "vicii-new", "vicii-ntscold", "mountcrt"];
 const CHARACTERS: &str = "chargen-901225-01.bin";
+pub const COMPUTER_ROMS: [&str; 3] = ["kernal-901227-03.bin", "basic-901226-01.bin", CHARACTERS];
 
 #[derive(Clone)]
 struct Test {
@@ -33,7 +34,7 @@ fn checkout() -> PathBuf {
     crate::required_path("VICE_TESTPROGS", "a checkout of VICE's test programs")
 }
 
-fn rom_folder() -> PathBuf {
+pub fn rom_folder() -> PathBuf {
     crate::required_path("C64_ROMS", "VICE's folder data/C64")
 }
 
@@ -182,9 +183,13 @@ fn run_set((groups, programs): Set, title: &str, roms: &Roms, known_failures: &s
     results.into_iter().filter(|(_, result)| result.is_ok()).map(|(test, _)| test.clone()).collect()
 }
 
+pub fn drive_rom() -> Vec<u8> {
+    crate::read(&rom_folder().join("../DRIVES/dos1541ii-251968-03.bin"))
+}
+
 pub fn commodores_roms() -> Roms {
-    let mut roms = crate::read_roms(&rom_folder(), ["kernal-901227-03.bin", "basic-901226-01.bin", CHARACTERS]);
-    roms.set_drive(crate::read(&rom_folder().join("../DRIVES/dos1541ii-251968-03.bin"))).unwrap();
+    let mut roms = crate::read_roms(&rom_folder(), COMPUTER_ROMS);
+    roms.set_drive(drive_rom()).unwrap();
     roms
 }
 
@@ -201,7 +206,7 @@ fn pass_with_commodores_roms() {
 
 #[test]
 fn for_the_sid_pass() {
-    run_set(SID_SET, "Commodore's ROMs, for the SID", &commodores_roms(), include_str!("known-failures-sid.txt"));
+    run_set(SID_SET, "Commodore's ROMs, for the SID", &commodores_roms(), "");
 }
 
 #[test]

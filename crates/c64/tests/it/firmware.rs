@@ -1,7 +1,7 @@
 //! Our firmware, through its documented calls.
 
 use petri_c64::C64;
-use petri_machine::{Input, Key, Machine, Stop};
+use petri_machine::{Input, Joystick, Key, Machine, Stop};
 
 use crate::{output_of, run_frames, run_to_stop, start};
 
@@ -107,4 +107,80 @@ fn a_crash_names_its_cause_and_place() {
     assert!(
         crash_cause("jsr $b391").starts_with("call to $B391, a ROM routine that the built-in firmware does not have")
     );
+}
+
+#[test]
+fn only_the_addresses_that_we_have_can_be_reached_however_a_program_goes_there() {
+    // Our own code lies at each of these: the cursor's blink, the middle of the screen editor, and a message.
+    for address in ["EF09", "E600", "F780"] {
+        let ways = [
+            format!("jsr ${address}"),
+            format!("lda #>(${address}-1)\npha\nlda #<(${address}-1)\npha\nrts"),
+            format!("lda #<${address}\nsta $0326\nlda #>${address}\nsta $0327\njsr $ffd2"),
+        ];
+        for way in ways {
+            assert!(crash_cause(&way).starts_with(&format!("call to ${address}, a ROM routine")), "{way}");
+        }
+    }
+}
+
+#[test]
+fn listen_and_talk_at_their_own_addresses_find_nobody() {
+    for address in ["ed09", "ed0c"] {
+        assert_eq!(
+            output_of(&format!("lda #8\nldx #5\njsr ${address}\nstx $d7fe\nlda $90\nsta $d7fe\nrts")),
+            [5, 0x80]
+        );
+    }
+}
+
+#[test]
+fn open_load_and_save_give_the_kernals_error_numbers() {
+    let error = |file: u8, device: u8, length: u8, call: &str| {
+        output_of(&format!(
+            "lda #{file}\nldx #{device}\nldy #0\njsr $ffba\nlda #{length}\njsr $ffbd\nlda #0\njsr {call}\nbcc *+5\nsta $d7fe\nrts"
+        ))
+    };
+    assert_eq!(error(0, 3, 0, "$ffc0"), [6]);
+    for call in ["$ffd5", "$ffd8"] {
+        assert_eq!(
+            [error(1, 8, 0, call), error(1, 3, 1, call), error(1, 0, 0, call), error(1, 8, 1, call)],
+            [[8], [9], [9], [5]]
+        );
+    }
+}
+
+#[test]
+fn joystick_1_types_what_it_does_on_commodores_scan() {
+    let none = Joystick::default();
+    let positions = [
+        (Joystick { up: true, ..none }, &b""[..]),
+        (Joystick { up: true, fire: true, ..none }, b""),
+        (Joystick { down: true, ..none }, b"\x5f"),
+        (Joystick { right: true, ..none }, b"2"),
+    ];
+    for (position, typed) in positions {
+        let mut c64 = start("wait: jsr $ffe4\nbeq wait\nsta $d7fe\njmp wait");
+        c64.input(Input::SecondJoystick(position));
+        run_frames(&mut c64, 5);
+        c64.input(Input::SecondJoystick(none));
+        tap(&mut c64, Key::Char('£'));
+        assert_eq!(c64.take_output(), [typed, b"\x5c"].concat(), "{position:?}");
+    }
+}
+
+/// The cycles are those of the first release, on which saved programs' frames depend.
+#[test]
+fn released_routines_take_as_long_as_they_did() {
+    let open = |device: u8| {
+        format!(
+            "lda #2\nldx #{device}\ntay\njsr $ffba\nlda #1\njsr $ffbd\njsr $ffc0\nldx #2\njsr $ffc6\njsr $ffcc\nlda #2\njsr $ffc3\n"
+        )
+    };
+    let text = format!("{}{}lda #8\njsr $ffb1\nnext: jsr $ffcf\ncmp #13\nbne next\njmp $ffd2", open(3), open(8));
+    let mut c64 = start(&text);
+    run_frames(&mut c64, 30);
+    [Key::Char('A'), Key::Escape, Key::Char('1'), Key::Backspace].into_iter().for_each(|key| tap(&mut c64, key));
+    c64.input(Input::Key { key: Key::Return, down: true });
+    assert_eq!((run_to_stop(&mut c64), c64.stats().cycles, c64.stats().stalled), (Stop::Exit(0), 0, 0));
 }

@@ -1,7 +1,7 @@
 //! `.prg` and `.crt` files.
 
-use petri_c64::{C64, LoadError, Options, Program};
-use petri_machine::{Inspect, Stop};
+use petri_c64::{C64, Choice, LoadError, Options, Program};
+use petri_machine::{Inspect, Machine, Stop};
 
 use crate::{code, run_to_stop};
 
@@ -98,4 +98,60 @@ fn other_cartridges_are_refused_by_name_and_every_truncated_one_as_damaged() {
     for length in 16..file.len() {
         assert!(matches!(Program::parse(&file[..length]), Err(LoadError::DamagedCartridge { .. })), "{length}");
     }
+}
+
+/// Lines 10, 20 and so on, rightly linked, with code at 2304.
+fn with_lines(lines: &[&[u8]], text: &str) -> Vec<u8> {
+    let mut file = vec![0x01, 0x08];
+    for (line, number) in lines.iter().zip((10_u16..).step_by(10)) {
+        let link = (0x7ff + file.len() + line.len() + 5) as u16;
+        file.extend([&link.to_le_bytes(), &number.to_le_bytes(), *line, &[0]].concat());
+    }
+    file.resize(2 + 2304 - 0x801, 0);
+    [file, code(text, 2304)].concat()
+}
+
+#[test]
+fn a_return_into_more_basic_is_reported_and_one_into_its_end_is_not() {
+    let stop = |lines: &[&[u8]], text| run_to_stop(&mut boot(&with_lines(lines, text)).unwrap());
+    let programs: [(&[&[u8]], _); 3] =
+        [(&[b"\x9e2304", b"\x9753280,0"], 20), (&[b"\x9e2304:\x99"], 10), (&[b"\x9e2304", b"\x8f", b"A\xb21"], 30)];
+    for (lines, number) in programs {
+        let Stop::Crash(crash) = stop(lines, "rts") else { panic!("{lines:?} ends") };
+        assert!(crash.cause.contains(&format!("goes on in line {number}")), "{}", crash.cause);
+        assert_eq!(stop(lines, "jmp $a474"), Stop::Exit(0));
+    }
+    for last in [&b"\x80"[..], b"\x8f \x99", b"BY SOMEONE"] {
+        assert_eq!(stop(&[b"\x9e2304", last], "rts"), Stop::Exit(0));
+    }
+}
+
+#[test]
+fn what_basic_prints_and_pokes_before_its_sys_is_done_and_the_line_is_current() {
+    let lines: [&[u8]; 3] = [b"\x99 \"A B\";\xc7(67):\x99\"D\";", b"\x97 2,3\xaa4", b"\x9e2304"];
+    let mut c64 = boot(&with_lines(&lines, "lda $39\nsta $d7fe\nlda 2\nsta $d7ff")).unwrap();
+    assert_eq!((run_to_stop(&mut c64), c64.take_output()), (Stop::Exit(7), b"A BC\nD\x1e".to_vec()));
+    assert!(c64.screen_text().unwrap().starts_with("A BC\nD\n"));
+}
+
+#[test]
+fn a_jump_to_basics_error_is_a_complaint() {
+    let mut c64 = boot(&with_lines(&[b"\x9e2304"], "ldx #14\njmp ($0300)")).unwrap();
+    assert_eq!((run_to_stop(&mut c64), c64.take_complaint()), (Stop::Exit(0), Some("?ERROR 14 OF BASIC".to_owned())));
+}
+
+#[test]
+fn a_program_without_a_sys_line_starts_where_it_loads_or_by_its_vector_or_where_it_is_told() {
+    let file = |address: u16, text: &str| [&address.to_le_bytes()[..], &code(text, address)].concat();
+    let mut files = vec![file(0x0810, EXIT_7), file(0x0100, &format!(".fill $100, 2\n.byte 0, 0, 0\n{EXIT_7}"))];
+    files.extend([0x0300, 0x0302, 0x0324, 0x0326].map(|vector| file(vector, &format!(".word go\ngo: {EXIT_7}"))));
+    // A BASIC program from another computer names that one's address.
+    files.push([&[0x01, 0x1c], &with_line(b"\x9e2100")[2..]].concat());
+    for file in files {
+        assert_eq!(run_to_stop(&mut boot(&file).unwrap()), Stop::Exit(7), "{:x?}", &file[..2]);
+    }
+    let mut choice = Choice::default();
+    choice.start = Some(0x0802);
+    let program = Program::parse_with(&file(0x0801, &format!("brk\n{EXIT_7}")), &choice).unwrap();
+    assert_eq!(run_to_stop(&mut C64::new(Some(&program), &Options::default()).unwrap()), Stop::Exit(7));
 }

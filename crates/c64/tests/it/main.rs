@@ -1,9 +1,15 @@
 //! The C64, tested through small guests of our own.
 
 mod chips;
+mod dialogue;
+mod drive;
+mod expansion;
+mod files;
 mod firmware;
 mod loading;
 mod random;
+mod sound;
+mod spectrum;
 mod timing;
 
 use petri_assembler::{Mos6502, Source, assemble};
@@ -19,8 +25,12 @@ fn code(text: &str, origin: u16) -> Vec<u8> {
 fn start_on(standard: Standard, text: &str) -> C64 {
     let mut options = Options::default();
     options.standard = standard;
+    start_with(&options, text)
+}
+
+fn start_with(options: &Options, text: &str) -> C64 {
     let file = [&ORIGIN.to_le_bytes()[..], &code(text, ORIGIN)].concat();
-    C64::new(Some(&Program::parse(&file).unwrap()), &options).unwrap()
+    C64::new(Some(&Program::parse(&file).unwrap()), options).unwrap()
 }
 
 /// A PAL machine about to run some assembly text.
