@@ -28,9 +28,15 @@ open_file:
         rts
 @already:
         lda #FILE_OPEN
-        sec
         rts
 @full:  lda #TOO_MANY_FILES
+        rts
+
+; Carry is set already.
+open_on_nothing:
+        lda #NOBODY_THERE
+        sta STATUS
+        lda #DEVICE_NOT_PRESENT
         rts
 
         .org $f3d5

@@ -129,16 +129,14 @@ impl Analogue {
         let filter_gain = self.model.choose(-0.8, -1.03);
         let cutoff_hz = self.curves.cutoff_hz[settings.cutoff()];
         let volume = f32::from(mode & VOLUME) / f32::from(VOLUME);
+        // So does each integrator. The 6581's have little gain, and let this much of the lowest tones through.
+        let leak = self.model.choose(0.18, 0.0);
+        let [low, band, high] = [LOW_PASS, BAND_PASS, HIGH_PASS].map(|bit| gain(mode & bit != 0, 1.0));
         let is_heard = |voice: usize| routes >> voice & 1 == 0 && (voice != 2 || mode & VOICE_3_OFF == 0);
         self.gains = Gains {
             filtered: std::array::from_fn(|voice| gain(routes >> voice & 1 != 0, filter_gain)),
             direct: std::array::from_fn(|voice| gain(is_heard(voice), 1.0)),
-            // So does each integrator.
-            outputs: [
-                gain(mode & LOW_PASS != 0, 1.0),
-                gain(mode & BAND_PASS != 0, -1.0),
-                gain(mode & HIGH_PASS != 0, self.model.choose(0.7, 1.0)),
-            ],
+            outputs: [low + leak * (leak * high - band), -band, high * self.model.choose(0.7, 1.0)],
             cutoff: cutoff_hz * self.hertz,
             damping: match self.model {
                 // Its amplifiers are weak, which flattens the peak at low cut-offs.

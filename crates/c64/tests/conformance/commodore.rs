@@ -56,8 +56,13 @@ fn every_pair_of_kernal_and_drive_says_and_writes_what_commodores_do() {
                 disk.files().unwrap().into_iter().map(|file| (file.name.to_string(), file.kind, disk.read_file(&file)));
             let listing =
                 (0x401..0x480).map(|address| c64.peek(address).unwrap()).take_while(|_| steps.ends_with(['$', '*']));
+            // After a `B-A` that fails, Commodore's DOS takes more blocks than it should.
             let said = [listing.take(0x3e).collect(), c64.take_output()].concat();
-            (said.escape_ascii().to_string(), files.collect::<Vec<_>>(), disk.blocks_free())
+            (
+                said.escape_ascii().to_string(),
+                files.collect::<Vec<_>>(),
+                (!steps.contains("B-A")).then(|| disk.blocks_free()),
+            )
         });
         for (pair, outcome) in outcomes.iter().enumerate().filter(|(_, outcome)| **outcome != outcomes[0]) {
             println!("{steps}\npair {pair} gives\n{}\nand not\n{}", outcome.0, outcomes[0].0);

@@ -11,7 +11,7 @@ use petri_c64::{C64, Options, Program, SidModel};
 use petri_machine::{Machine, SAMPLE_RATE};
 use rayon::prelude::*;
 
-use crate::public_programs::{COMPUTER_ROMS, rom_folder};
+use crate::public_programs::rom_folder;
 use crate::spectrum::power_spectrum;
 use crate::{code, run};
 
@@ -41,9 +41,8 @@ fn vices(program: &Path, model: SidModel) -> Vec<f64> {
         "-console -default -pal -sound -soundrate 48000 -soundoutput 1 -residsamp 2 -sounddev wav -soundarg it.wav"
             .split(' '),
     );
-    for (option, rom) in ["-kernal", "-basic", "-chargen"].into_iter().zip(COMPUTER_ROMS) {
-        vice.arg(option).arg(rom_folder().join(rom));
-    }
+    // `$$` stands for the folders that VICE would search anyway.
+    vice.arg("-directory").arg(format!("{}:$$", rom_folder().join("..").display()));
     if !is_tune {
         vice.args("-drive8type 0 -autostartprgmode 1 +autostart-warp".split(' '));
     }

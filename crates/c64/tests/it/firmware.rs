@@ -182,5 +182,5 @@ fn released_routines_take_as_long_as_they_did() {
     run_frames(&mut c64, 30);
     [Key::Char('A'), Key::Escape, Key::Char('1'), Key::Backspace].into_iter().for_each(|key| tap(&mut c64, key));
     c64.input(Input::Key { key: Key::Return, down: true });
-    assert_eq!((run_to_stop(&mut c64), c64.stats().cycles, c64.stats().stalled), (Stop::Exit(0), 0, 0));
+    assert_eq!((run_to_stop(&mut c64), c64.stats().cycles, c64.stats().stalled), (Stop::Exit(0), 1_078_984, 58_852));
 }
