@@ -2,6 +2,7 @@
 //!
 //! This interface serves Petri's own crates, and may change in any release.
 
+mod drive;
 mod motion;
 mod points;
 mod profile;
@@ -17,7 +18,7 @@ pub use profile::Profile;
 
 const HELP: &str = include_str!("help.txt");
 /// The debugger's own commands: the name, its short forms, and the most arguments.
-const COMMANDS: [(&str, &[&str], usize); 18] = [
+const COMMANDS: [(&str, &[&str], usize); 19] = [
     ("break", &["b"], 3),
     ("watch", &[], 2),
     ("rwatch", &[], 2),
@@ -33,6 +34,7 @@ const COMMANDS: [(&str, &[&str], usize); 18] = [
     ("disasm", &["d"], 2),
     ("history", &[], 0),
     ("chips", &[], 1),
+    ("drive", &[], 3),
     ("text", &[], 0),
     ("help", &["h", "?"], 1),
     ("quit", &["q", "exit"], 0),
@@ -117,7 +119,8 @@ impl Debugger {
                 views::instructions(&self.session, start, number(second, INSTRUCTIONS_SHOWN, MAX_SHOWN)? as usize)
             }
             "history" => views::history(&self.session),
-            "chips" => views::chips(&self.session, first.map_or("", |word| &word.raw))?,
+            "chips" => views::chips(self.session.machine(), first.map_or("", |word| &word.raw))?,
+            "drive" => drive::show(&self.session, arguments)?,
             "text" => views::text(&self.session)?,
             name if SCRIPT_COMMANDS.contains(&name) => {
                 self.player.play_words(&words, &mut self.session)?;

@@ -1,6 +1,6 @@
 //! What the debugger shows of a machine. None of it has side effects.
 
-use petri_machine::{Beam, Stats};
+use petri_machine::{Beam, Computer, Inspect, Stats};
 use petri_session::{ErrorKind, Result, Session, describe, listing};
 
 const BYTES_A_LINE: usize = 16;
@@ -20,12 +20,16 @@ pub fn registers(session: &Session) -> String {
 }
 
 pub fn memory(session: &Session, start: u32, length: u32) -> String {
+    dump(session.machine(), session.program().computer(), start, length)
+}
+
+pub fn dump(machine: &dyn Inspect, computer: Computer, start: u32, length: u32) -> String {
     let end = start.saturating_add(length);
     let row = |address: u32| {
-        let bytes: Vec<_> = (address..end).take(BYTES_A_LINE).map(|address| session.machine().peek(address)).collect();
+        let bytes: Vec<_> = (address..end).take(BYTES_A_LINE).map(|address| machine.peek(address)).collect();
         let hex: String = bytes.iter().map(|byte| byte.map_or(" --".into(), |byte| format!(" {byte:02X}"))).collect();
         let text: String = bytes.iter().map(|byte| byte.filter(u8::is_ascii_graphic).map_or('.', char::from)).collect();
-        format!("{} {hex:<width$}  {text}", session.program().computer().address(address), width = 3 * BYTES_A_LINE)
+        format!("{} {hex:<width$}  {text}", computer.address(address), width = 3 * BYTES_A_LINE)
     };
     (start..end).step_by(BYTES_A_LINE).map(row).collect::<Vec<_>>().join("\n")
 }
@@ -45,8 +49,8 @@ pub fn history(session: &Session) -> String {
 }
 
 /// The state of each chip whose name starts with a word.
-pub fn chips(session: &Session, start: &str) -> Result<String> {
-    let chips = session.machine().chips();
+pub fn chips(machine: &dyn Inspect, start: &str) -> Result<String> {
+    let chips = machine.chips();
     let wanted = chips.iter().filter(|(name, _)| name.to_lowercase().starts_with(&start.to_lowercase()));
     let shown: Vec<_> =
         wanted.map(|(name, state)| format!("{name}:\n  {}", state.trim_end().replace('\n', "\n  "))).collect();

@@ -34,7 +34,7 @@ impl Guest {
     /// The same on a machine with options.
     pub fn boot_with(program: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = program.as_ref();
-        Ok(Self::of(options.start(read_program(path, None)?, &Surroundings::of_file(path))?))
+        Ok(Self::of(options.start(read_program(path, options.choice(None))?, &Surroundings::of_file(path))?))
     }
 
     /// Starts a program in memory.
@@ -77,6 +77,16 @@ impl Guest {
     /// Types text.
     pub fn type_text(&mut self, text: &str) -> Result<()> {
         self.perform(Command::Keys(keys::chords_for(text)))
+    }
+
+    /// Puts a disk in the drive, or takes it out.
+    pub fn disk(&mut self, image: Option<&Path>) -> Result<()> {
+        self.perform(Command::Disk(image.map(Path::to_owned)))
+    }
+
+    /// Writes what the guest has changed on its disks and cartridge into their files, as `--write-disk` does.
+    pub fn write_disks(&self) -> Result<()> {
+        crate::load::write_media(&self.session)
     }
 
     /// Compares the last complete frame with a golden frame.

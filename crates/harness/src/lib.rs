@@ -19,6 +19,7 @@ mod options;
 mod picture;
 mod player;
 mod record;
+mod roms;
 mod script;
 mod sound;
 mod suite;
@@ -26,7 +27,7 @@ mod video;
 
 pub use guest::{Guest, Snapshot};
 pub use options::Options;
-pub use petri_c64::{SidModel, Standard};
+pub use petri_c64::{ReuSize, SidModel, Standard};
 pub use petri_machine::{Frame, Picture, Stats};
 pub use petri_session::{Error, ErrorKind, Result};
 pub use petri_st::{Memory, Monitor};
@@ -35,10 +36,10 @@ pub use petri_st::{Memory, Monitor};
 #[doc(hidden)]
 pub mod internal {
     pub use petri_machine::Computer;
-    pub use petri_session::{Program, Session, Setup};
+    pub use petri_session::{Choice, Program, Session, Setup};
 
     pub use crate::files::{check_writable, read, write, write_with_folders};
-    pub use crate::load::{read_program, read_symbols};
+    pub use crate::load::{read_program, read_symbols, write_media};
     pub use crate::options::Surroundings;
     pub use crate::picture::{Bitmap, Difference, screenshot};
     pub use crate::player::Player;

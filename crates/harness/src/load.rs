@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use petri_machine::Computer;
-use petri_session::Program;
+use petri_session::{Choice, Medium, Program, Session};
 
 use crate::{Result, files};
 
@@ -11,8 +11,8 @@ use crate::{Result, files};
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Reads a program, and the labels in a `.lbl` file beside it.
-pub fn read_program(path: &Path, computer: Option<Computer>) -> Result<Program> {
-    let mut program = Program::parse(path, files::read(path, MAX_FILE_BYTES)?, computer)?;
+pub fn read_program(path: &Path, choice: Choice) -> Result<Program> {
+    let mut program = Program::parse_with(path, files::read(path, MAX_FILE_BYTES)?, choice)?;
     if program.symbols.is_empty() {
         // Nobody asked for that file, so its faults are no reason not to run.
         _ = read_symbols(&mut program, &path.with_extension("lbl"));
@@ -20,7 +20,20 @@ pub fn read_program(path: &Path, computer: Option<Computer>) -> Result<Program> 
     Ok(program)
 }
 
+/// Reads a disk for a run. One that the run knows by another path gets that name, so that it is still one disk.
+pub fn read_disk<'a>(path: &'a Path, computer: Computer, known: impl IntoIterator<Item = &'a Path>) -> Result<Medium> {
+    let real = path.canonicalize().ok();
+    let name = known.into_iter().find(|name| real.is_some() && name.canonicalize().ok() == real).unwrap_or(path);
+    Medium::disk(name, files::read(path, MAX_FILE_BYTES)?, computer)
+}
+
 /// Gives a program the symbols of an ELF file or a label file.
 pub fn read_symbols(program: &mut Program, path: &Path) -> Result<()> {
     program.take_symbols(path, &files::read(path, MAX_FILE_BYTES)?)
+}
+
+/// Puts what the guest has written on its disks and cartridge in their files. One that fails does not keep the others.
+pub fn write_media(session: &Session) -> Result<()> {
+    let results: Vec<_> = session.written_media().iter().map(|it| files::write(&it.name, &it.image)).collect();
+    results.into_iter().collect()
 }

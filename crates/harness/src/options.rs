@@ -3,17 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use petri_c64::{CiaBatch, Roms, SidModel, Standard};
+use petri_c64::{CiaBatch, ReuSize, SidModel, Standard};
 use petri_machine::Computer;
 use petri_machine::storage::{Folder, Link};
 use petri_session::text::quoted;
-use petri_session::{Program, Session, Setup};
-use petri_st::{Floppy, Memory, Monitor};
+use petri_session::{Choice, Program, Session, Setup};
+use petri_st::{Memory, Monitor};
 
-use crate::load::MAX_FILE_BYTES;
-use crate::{Error, Result, files};
-
-const MAX_C64_ROM_BYTES: u64 = 64 << 10;
+use crate::load::{MAX_FILE_BYTES, read_disk};
+use crate::{Error, Result, files, roms};
 
 /// The options of `petri run` that say what the machine is. Each field is the option of its name.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +25,10 @@ pub struct Options {
     pub kernal: Option<PathBuf>,
     pub basic: Option<PathBuf>,
     pub chargen: Option<PathBuf>,
+    pub drive_rom: Option<PathBuf>,
+    pub roms: Option<PathBuf>,
+    pub reu: Option<ReuSize>,
+    pub start: Option<u16>,
 
     pub monitor: Option<Monitor>,
     pub memory: Option<Memory>,
@@ -34,7 +36,8 @@ pub struct Options {
     pub args: Option<String>,
 
     pub data_dir: Option<PathBuf>,
-    pub disk: Option<PathBuf>,
+    /// Each `--disk`.
+    pub disks: Vec<PathBuf>,
     pub file: Option<String>,
 }
 
@@ -56,6 +59,12 @@ impl Surroundings {
 }
 
 impl Options {
+    /// How a program's file is to be read.
+    #[doc(hidden)]
+    pub fn choice(&self, computer: Option<Computer>) -> Choice {
+        Choice { computer, file: self.file.clone(), start: self.start }
+    }
+
     /// Boots a program on the machine that these describe.
     #[doc(hidden)]
     pub fn start(&self, program: Program, surroundings: &Surroundings) -> Result<Session> {
@@ -64,6 +73,10 @@ impl Options {
         match program.computer() {
             Computer::St => self.set_up_st(&mut setup, &program, surroundings)?,
             Computer::C64 => self.set_up_c64(&mut setup.c64)?,
+        }
+        for path in &self.disks {
+            let known = setup.disks.iter().map(|disk| disk.name.as_path()).chain([program.name()]);
+            setup.disks.push(read_disk(path, program.computer(), known)?);
         }
         let mut session = Session::start(program, setup)?;
         if let (None, Some(folder)) = (&self.data_dir, surroundings.program_folder.clone()) {
@@ -78,12 +91,14 @@ impl Options {
         let owned = [
             ("--sid", self.sid.is_some(), Computer::C64),
             ("--song", self.song.is_some(), Computer::C64),
+            ("--drive-rom", self.drive_rom.is_some(), Computer::C64),
+            ("--roms", self.roms.is_some(), Computer::C64),
+            ("--reu", self.reu.is_some(), Computer::C64),
+            ("--start", self.start.is_some(), Computer::C64),
             ("--monitor", self.monitor.is_some(), Computer::St),
             ("--memory", self.memory.is_some(), Computer::St),
             ("--tos", self.tos.is_some(), Computer::St),
             ("--args", self.args.is_some(), Computer::St),
-            ("--disk", self.disk.is_some(), Computer::St),
-            ("--file", self.file.is_some(), Computer::St),
         ];
         if let Some((option, _, owner)) = owned.into_iter().find(|&(_, given, owner)| given && owner != computer) {
             let (owner, computer) = (owner.name(), computer.name());
@@ -94,10 +109,10 @@ impl Options {
         }
         match (computer, self.kernal.as_ref().or(self.chargen.as_ref())) {
             (Computer::St, Some(rom)) => refuse(rom, "this is a ROM for the C64, and the program is for the ST"),
-            _ if program.is_floppy() && self.disk.is_some() => {
-                refuse(program.name(), "this disk is in drive A already, which leaves no room for --disk")
+            _ if self.start != program.choice().start => {
+                refuse(program.name(), "--start is for a C64 .prg, and this is none")
             }
-            (Computer::St, _) if self.file.is_some() && !program.is_floppy() => {
+            _ if self.file != program.choice().file => {
                 refuse(program.name(), "--file chooses a program on a disk image, and this is none")
             }
             _ => Ok(()),
@@ -116,28 +131,18 @@ impl Options {
             st.tos = Some(files::read(path, MAX_FILE_BYTES)?.into());
             st.check_tos().map_err(|error| Error::in_file(path, error))?;
         }
-        if let Some(path) = &self.disk {
-            st.disk =
-                Some(Floppy::parse(&files::read(path, MAX_FILE_BYTES)?).map_err(|error| Error::in_file(path, error))?);
-        }
         // A GEM program needs the resource file that lies beside it.
         let own_folder = program_folder.as_ref().filter(|_| self.tos.is_some() && !program.is_floppy());
         st.storage = self.data_dir.as_ref().or(own_folder).or(data_folder.as_ref()).map(|it| link(it)).transpose()?;
-        setup.st_file.clone_from(&self.file);
         Ok(())
     }
 
     fn set_up_c64(&self, c64: &mut petri_c64::Options) -> Result<()> {
-        type Socket = fn(&mut Roms, Vec<u8>) -> std::result::Result<(), petri_c64::LoadError>;
         (c64.standard, c64.standard_is_chosen) = (self.standard.unwrap_or_default(), self.standard.is_some());
         c64.cia = if self.cia_4485 { CiaBatch::Week4485 } else { CiaBatch::Common };
-        (c64.sid, c64.song) = (self.sid, self.song);
-        let sockets: [(_, Socket); 3] =
-            [(&self.kernal, Roms::set_kernal), (&self.basic, Roms::set_basic), (&self.chargen, Roms::set_characters)];
-        for (path, socket) in sockets.into_iter().filter_map(|(path, socket)| Some((path.as_ref()?, socket))) {
-            socket(&mut c64.roms, files::read(path, MAX_C64_ROM_BYTES)?)
-                .map_err(|error| Error::in_file(path, error))?;
-        }
+        (c64.sid, c64.song, c64.reu) = (self.sid, self.song, self.reu);
+        (c64.roms, c64.drive) = (roms::read(self)?, self.drive_rom.is_some());
+        c64.folder = self.data_dir.as_deref().map(link).transpose()?;
         Ok(())
     }
 }

@@ -22,6 +22,13 @@ impl Recorder {
 }
 
 impl Audience for Recorder {
+    /// A script names files from its own folder.
+    fn shelved(&mut self, name: &Path) {
+        let [script, disk] = [&self.path, name].map(|path| std::path::absolute(path).unwrap_or(path.to_owned()));
+        let beside = script.parent().and_then(|folder| disk.strip_prefix(folder).ok());
+        self.recording.disks.push(beside.unwrap_or(&disk).to_string_lossy().into_owned());
+    }
+
     fn acted(&mut self, frames: u64, action: Action) {
         self.recording.add(frames, action);
     }

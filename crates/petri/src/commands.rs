@@ -42,7 +42,8 @@ pub enum Petri {
   petri run demo.st --monitor colour
   petri run editor.prg --tos etos256us.img
   petri run tune.sid --song 2 --headless --frames 3000 --wav tune.wav
-  petri run --kernal kernal.bin --basic basic.bin --chargen chargen.bin
+  petri run side1.d64 --disk side2.d64 --write-disk
+  petri run maze.d64 --file maze --roms my-roms
 
 {WINDOW_KEYS}"))]
     Run {
@@ -111,7 +112,7 @@ impl Petri {
         Ok(match self {
             Self::Run { target, options } => {
                 let start = || target.start(&options.hardware, options.headless || options.is_scripted());
-                run::run(start, &options, target.disk_to_write(&options.hardware), NO_END_FRAMES)?
+                run::run(start, &options, NO_END_FRAMES)?
             }
             Self::New(new) => new.execute().map(|()| 0)?,
             Self::Build(build) => build.execute().map(|()| 0)?,

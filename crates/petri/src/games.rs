@@ -97,7 +97,7 @@ impl Game {
             write(path, &self.image(run)?)?;
             return Ok(0);
         }
-        run::run(|| self.start(run), options, options.hardware.disk.as_deref(), patience)
+        run::run(|| self.start(run), options, patience)
     }
 }
 

@@ -6,13 +6,14 @@ use std::time::SystemTime;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use petri_harness::internal::{Computer, Surroundings};
-use petri_harness::{ErrorKind, Memory, Monitor, Options, Result, SidModel, Standard};
+use petri_harness::{ErrorKind, Memory, Monitor, Options, Result, ReuSize, SidModel, Standard};
 
 const MAX_FRAMES: u64 = 100_000_000;
 
 pub const WINDOW_KEYS: &str = "In the window:
   arrows, right Ctrl   the joystick (with Shift, the arrows are cursor keys)
-  F9 pause   F10 one frame   F11 fast   F12 screenshot   Ctrl+Z rewind   Ctrl+R reset   Ctrl+Q quit";
+  F9 pause   F10 one frame   F11 fast   F12 screenshot   Ctrl+Z rewind
+  Ctrl+D next disk     Ctrl+R reset   Ctrl+Q quit";
 
 /// Reads `--machine`, and lists the machines in help and completions.
 pub fn machine_name() -> impl TypedValueParser<Value = Computer> {
@@ -60,7 +61,7 @@ pub struct RunOptions {
     /// Open no sound device
     #[arg(long)]
     pub mute: bool,
-    /// Keep what the guest writes on its disk in the image's file
+    /// Keep what the guest writes on a disk or cartridge in its file
     #[arg(long)]
     pub write_disk: bool,
     /// Print the counts of frames, cycles and stalled cycles on stderr
@@ -102,10 +103,13 @@ pub struct Hardware {
     /// The ST's RAM [default: 1m]
     #[arg(long, value_name = "SIZE", ignore_case = true, value_parser = one_of(MEMORIES))]
     memory: Option<Memory>,
-    /// A disk in the drive, beside the PROGRAM
-    #[arg(long, value_name = "FILE")]
-    pub disk: Option<PathBuf>,
-    /// The ST's drive C [default: a per-user data folder; an empty temporary one when headless, scripted or recording]
+    /// A RAM Expansion Unit for the C64, from 128k to 16m
+    #[arg(long, value_name = "SIZE")]
+    reu: Option<ReuSize>,
+    /// A disk in the drive, beside the PROGRAM. With several, Ctrl+D steps through them
+    #[arg(long = "disk", value_name = "FILE")]
+    disks: Vec<PathBuf>,
+    /// The C64's drive 8 when it has no disk, or the ST's drive C [ST's default: a per-user data folder; an empty temporary one when headless, scripted or recording]
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
 }
@@ -123,7 +127,7 @@ impl Hardware {
         options.standard = self.ntsc.then_some(Standard::Ntsc).or(self.pal.then_some(Standard::Pal));
         (options.cia_4485, options.sid, options.song) = (self.cia_4485, self.sid, self.song);
         (options.monitor, options.memory) = (self.monitor, self.memory);
-        (options.disk, options.data_dir) = (self.disk.clone(), self.data_dir.clone());
+        (options.disks, options.data_dir, options.reu) = (self.disks.clone(), self.data_dir.clone(), self.reu);
         options
     }
 

@@ -1,9 +1,9 @@
 //! A run from start to end: headless or in the window, played by a script or a person.
 
-use std::path::Path;
-
 use petri_debugger::Profile;
-use petri_harness::internal::{Goldens, Player, Recorder, Script, Video, WavWriter, check_writable, screenshot, write};
+use petri_harness::internal::{
+    Goldens, Player, Recorder, Script, Video, WavWriter, check_writable, screenshot, write, write_media,
+};
 use petri_session::{ErrorKind, Result, Session};
 
 use crate::options::RunOptions;
@@ -11,23 +11,20 @@ use crate::speaker::Speaker;
 use crate::terminal::{GuestOutput, ignore_closing, note};
 use crate::window::Window;
 
-/// Gives the exit status. `disk` is the file of any disk in the drive. `patience` is how many frames a headless run may
+/// Gives the exit status. `patience` is how many frames a headless run may
 /// take that names no end.
-pub fn run(
-    start: impl FnOnce() -> Result<Session>,
-    options: &RunOptions,
-    disk: Option<&Path>,
-    patience: u64,
-) -> anyhow::Result<u8> {
+pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patience: u64) -> anyhow::Result<u8> {
     let script = options.script.as_deref().map(Script::read).transpose()?;
     let mut session = start()?;
-    let disk =
-        disk.filter(|_| options.write_disk && (options.hardware.disk.is_some() || session.program().is_floppy()));
-    anyhow::ensure!(
-        disk.is_some() || !options.write_disk,
-        "--write-disk needs a disk image, as the PROGRAM or with --disk"
-    );
-    options.screenshot.as_deref().into_iter().chain(disk).try_for_each(check_writable)?;
+    if options.write_disk {
+        let media: Vec<_> = session.media().chain(script.iter().flat_map(Script::disks)).collect();
+        anyhow::ensure!(
+            !media.is_empty(),
+            "--write-disk needs a disk image or a cartridge, as the PROGRAM or with --disk"
+        );
+        media.into_iter().try_for_each(check_writable)?;
+    }
+    options.screenshot.as_deref().map_or(Ok(()), check_writable)?;
     admit_audiences(&mut session, options)?;
     let mut window = (!options.headless).then(|| Window::open(&session, options.scale, options.fast)).transpose()?;
     if let Some(window) = window.as_mut().filter(|_| !options.mute) {
@@ -55,7 +52,7 @@ pub fn run(
     session.panic_backtrace().into_iter().for_each(note);
 
     // What was asked for is written however the run ended: a crash is when a screenshot is wanted most.
-    let written = write_results(&mut session, options, disk);
+    let written = write_results(&mut session, options);
     match (ignore_closing(result), written) {
         (Err(error), Err(also)) => {
             note(format!("error: {also}"));
@@ -85,8 +82,8 @@ fn admit_audiences(session: &mut Session, options: &RunOptions) -> Result<()> {
     Ok(())
 }
 
-fn write_results(session: &mut Session, options: &RunOptions, disk: Option<&Path>) -> Result<()> {
-    let kept = disk.zip(session.written_disk()).map_or(Ok(()), |(path, image)| write(path, &image));
+fn write_results(session: &mut Session, options: &RunOptions) -> Result<()> {
+    let kept = if options.write_disk { write_media(session) } else { Ok(()) };
     let dismissed = session.dismiss();
     if options.stats {
         let stats = session.stats();

@@ -10,6 +10,10 @@ pub enum Action {
     Point(i32, i32),
     /// The mouse has left the window, so the guest's pointer may be anywhere.
     Leave,
+    /// Puts a disk in the drive, by the number that [`Session::shelve`](crate::Session::shelve) gives, or none.
+    Disk(Option<usize>),
+    /// Puts the next disk in. An audience is told which that is.
+    NextDisk,
     /// Starts the program again on a fresh machine.
     Reset,
 }

@@ -1,5 +1,7 @@
 //! What a session hands out as it runs.
 
+use std::path::Path;
+
 use petri_machine::Machine;
 
 use crate::{Action, Program, Result};
@@ -45,6 +47,9 @@ pub trait Audience {
     fn frame_completed(&mut self, _machine: &dyn Machine) -> Result<()> {
         Ok(())
     }
+
+    /// The run has one more disk, which [`Action::Disk`] knows by the next number.
+    fn shelved(&mut self, _name: &Path) {}
 
     /// The player has done something, when `frames` frames were complete.
     fn acted(&mut self, _frames: u64, _action: Action) {}

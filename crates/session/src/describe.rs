@@ -1,6 +1,6 @@
 //! Where a guest is, in words: for crash reports and the debugger.
 
-use petri_machine::{Crash, Machine};
+use petri_machine::{Crash, Inspect, Machine};
 
 use crate::backtrace::backtrace;
 use crate::listing;
@@ -16,7 +16,7 @@ pub fn place(program: &Program, address: u32) -> String {
     program.computer().address(address) + &name
 }
 
-pub fn registers(machine: &dyn Machine) -> String {
+pub fn registers(machine: &dyn Inspect) -> String {
     let registers = machine.registers();
     let shown = registers.iter().map(|it| format!("{}=${:02$X}", it.name, it.value, 2 * usize::from(it.bytes)));
     shown.collect::<Vec<_>>().chunks(REGISTERS_A_LINE).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")

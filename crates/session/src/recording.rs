@@ -1,7 +1,5 @@
 //! Play, written down as a script that replays to the same frames.
 
-use std::fmt;
-
 use petri_machine::{Button, Input, Joystick};
 
 use crate::{Action, keys};
@@ -11,53 +9,60 @@ pub const MAX_WAIT: u64 = 1_000_000;
 
 /// Actions, each with the count of frames that were complete.
 #[derive(Clone, Debug, Default)]
-pub struct Recording(Vec<(u64, Action)>);
+pub struct Recording {
+    actions: Vec<(u64, Action)>,
+    /// The files of the disks, by their numbers.
+    pub disks: Vec<String>,
+}
 
 impl Recording {
     pub fn add(&mut self, frames: u64, action: Action) {
-        self.0.push((frames, action));
+        self.actions.push((frames, action));
     }
 
     /// Keeps only the first actions.
     pub fn truncate(&mut self, actions: usize) {
-        self.0.truncate(actions);
+        self.actions.truncate(actions);
     }
 
     /// The script of a run that lasted some frames.
     pub fn script(&self, title: &str, frames: u64) -> String {
         let (mut text, mut now) = (format!("# Recorded from {}\n", title.replace(char::is_control, " ")), 0);
-        for (frames, action) in self.0.iter().map(|&(frames, action)| (frames, Some(action))).chain([(frames, None)]) {
+        for (frames, action) in
+            self.actions.iter().map(|&(frames, action)| (frames, Some(action))).chain([(frames, None)])
+        {
             while now < frames {
                 let wait = (frames - now).min(MAX_WAIT);
                 text += &format!("wait {wait}\n");
                 now += wait;
             }
-            text.extend(action.map(|action| format!("{action}\n")));
+            text.extend(action.map(|action| self.line(action) + "\n"));
         }
         text
     }
-}
 
-/// As a line of a script.
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    fn line(&self, action: Action) -> String {
         let verb = |down: bool| if down { "press" } else { "release" };
         let switches = |Joystick { up, down, left, right, fire }| {
             let all = [(up, "up"), (down, "down"), (left, "left"), (right, "right"), (fire, "fire")];
             let closed: Vec<_> = all.into_iter().filter_map(|(closed, name)| closed.then_some(name)).collect();
             if closed.is_empty() { "none".to_owned() } else { closed.join(" ") }
         };
-        match *self {
-            Self::Input(Input::Key { key, down }) => write!(f, "{} {}", verb(down), keys::name(key)),
-            Self::Input(Input::MouseButton { button: Button::Left, down }) => write!(f, "{} mouse-left", verb(down)),
-            Self::Input(Input::MouseButton { button: Button::Right, down }) => write!(f, "{} mouse-right", verb(down)),
-            Self::Input(Input::MouseMove { dx, dy }) => write!(f, "nudge {dx} {dy}"),
-            Self::Input(Input::Joystick(position)) => write!(f, "joy {}", switches(position)),
-            Self::Input(Input::SecondJoystick(position)) => write!(f, "otherjoy {}", switches(position)),
-            Self::Input(other) => write!(f, "# {other:?}"),
-            Self::Point(x, y) => write!(f, "point {x} {y}"),
-            Self::Leave => f.write_str("leave"),
-            Self::Reset => f.write_str("reset"),
+        match action {
+            Action::Input(Input::Key { key, down }) => format!("{} {}", verb(down), keys::name(key)),
+            Action::Input(Input::MouseButton { button: Button::Left, down }) => format!("{} mouse-left", verb(down)),
+            Action::Input(Input::MouseButton { button: Button::Right, down }) => format!("{} mouse-right", verb(down)),
+            Action::Input(Input::MouseMove { dx, dy }) => format!("nudge {dx} {dy}"),
+            Action::Input(Input::Joystick(position)) => format!("joy {}", switches(position)),
+            Action::Input(Input::SecondJoystick(position)) => format!("otherjoy {}", switches(position)),
+            Action::Point(x, y) => format!("point {x} {y}"),
+            Action::Leave => "leave".to_owned(),
+            Action::Disk(number) => match number.and_then(|number| self.disks.get(number)) {
+                Some(name) => format!("disk \"{}\"", name.replace(|it: char| it == '"' || it.is_control(), "?")),
+                None => "disk none".to_owned(),
+            },
+            Action::Reset => "reset".to_owned(),
+            Action::Input(_) | Action::NextDisk => format!("# {action:?}"),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A program running on its machine, frame by frame.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use petri_machine::{Access, Key, Machine, Stats, Stop, Watch};
@@ -8,7 +9,7 @@ use crate::backtrace::backtrace;
 use crate::history::History;
 use crate::interrupt::is_interrupted;
 use crate::state::{Progress, Yield};
-use crate::{Action, Audience, ErrorKind, Program, Result, Setup, Snapshot, Sound, describe};
+use crate::{Action, Audience, ErrorKind, Medium, Program, Result, Setup, Snapshot, Sound, describe};
 
 /// A headless run that names no end stops after this many frames: half an hour of the guest's time, and seconds of ours.
 pub const NO_END_FRAMES: u64 = 100_000;
@@ -39,7 +40,9 @@ impl Session {
     /// Boots the program. An ST without storage gets some in memory.
     pub fn start(mut program: Program, mut setup: Setup) -> Result<Self> {
         program.complete(&mut setup);
-        let now = Snapshot { machine: program.boot(&setup, None)?, progress: Progress::default() };
+        let mut shelf = program.shelf(&setup);
+        let machine = program.boot(&setup, &mut shelf)?;
+        let now = Snapshot { machine, progress: Progress { shelf, ..Progress::default() } };
         let (warnings, audiences) = (Vec::new(), Vec::new());
         let (afterimage, history, adviser) = (None, None, None);
         Ok(Self {
@@ -65,7 +68,8 @@ impl Session {
         self.adviser = Some(Box::new(adviser));
     }
 
-    pub fn admit(&mut self, audience: Box<dyn Audience>) {
+    pub fn admit(&mut self, mut audience: Box<dyn Audience>) {
+        self.disks().for_each(|name| audience.shelved(name));
         if audience.listens() {
             self.listen();
         }
@@ -149,9 +153,37 @@ impl Session {
         &self.warnings
     }
 
-    /// The disk as an image file, if the guest has written on it.
-    pub fn written_disk(&self) -> Option<Arc<[u8]>> {
-        self.machine().written_disk().map(Arc::from).or(self.now.progress.earlier_disk.clone())
+    /// The names of the run's disks, in the order of their numbers.
+    pub fn disks(&self) -> impl Iterator<Item = &Path> {
+        self.now.progress.shelf.disks.iter().map(|disk| disk.name.as_path())
+    }
+
+    /// The name of the disk in the drive.
+    pub fn inserted_disk(&self) -> Option<&Path> {
+        self.disks().nth(self.now.progress.shelf.inserted?)
+    }
+
+    /// Makes a disk one of the run's, unless one of its name is, and gives its number for [`Action::Disk`].
+    pub fn shelve(&mut self, disk: Medium) -> usize {
+        let (known, name) = (self.disks().count(), disk.name.clone());
+        let number = self.now.progress.shelf.add(disk);
+        if number == known {
+            self.audiences.iter_mut().for_each(|audience| audience.shelved(&name));
+            self.restart_history();
+        }
+        number
+    }
+
+    /// The names of its disks and its cartridge.
+    pub fn media(&self) -> impl Iterator<Item = &Path> {
+        self.disks().chain(self.now.progress.shelf.cartridge.iter().map(|cartridge| cartridge.name.as_path()))
+    }
+
+    /// The disks and the cartridge that the guest has written on.
+    pub fn written_media(&self) -> Vec<Medium> {
+        let mut shelf = self.now.progress.shelf.clone();
+        shelf.catch_up(self.machine());
+        shelf.into_written()
     }
 
     /// Replaces the watched addresses, and forgets any access to the old ones.
@@ -268,15 +300,20 @@ impl Session {
     /// Does what takes no time.
     pub fn act(&mut self, action: Action) -> Result<()> {
         if action == Action::Reset {
-            let (earlier, earlier_disk) = (self.stats(), self.written_disk());
-            self.now.machine = self.program.boot(&self.setup, earlier_disk.as_deref())?;
+            let earlier = self.stats();
+            self.now.progress.shelf.catch_up(&*self.now.machine);
+            self.now.machine = self.program.boot(&self.setup, &mut self.now.progress.shelf)?;
             self.now.machine.listen(self.is_listening);
             let progress = &mut self.now.progress;
-            (progress.earlier, progress.earlier_disk, progress.stop, self.afterimage) =
-                (earlier, earlier_disk, None, None);
+            (progress.earlier, progress.stop, self.afterimage) = (earlier, None, None);
         } else if self.exit_status().is_some() {
             return Ok(());
         }
+        let action = match (action, self.now.progress.shelf.next()) {
+            (Action::NextDisk, None) => return Ok(()),
+            (Action::NextDisk, next) => Action::Disk(next),
+            _ => action,
+        };
         let frames = self.stats().frames;
         self.audiences.iter_mut().for_each(|audience| audience.acted(frames, action));
         self.now.act(action);

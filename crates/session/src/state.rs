@@ -5,6 +5,7 @@ use std::sync::Arc;
 use petri_machine::{Input, Key, Machine, Stats, Stop};
 
 use crate::pointer::Pointer;
+use crate::shelf::Shelf;
 use crate::{Action, Moment, Sound};
 
 /// At least this much of the guest's latest output is kept for scripts to check.
@@ -21,9 +22,9 @@ pub struct Snapshot {
 /// What is known of a run beside its machine. Snapshots share the large parts until those change.
 #[derive(Clone, Default)]
 pub(crate) struct Progress {
-    /// The counts of the machines that resets have replaced, and what the last of them wrote on its disk.
+    /// The counts of the machines that resets have replaced.
     pub earlier: Stats,
-    pub earlier_disk: Option<Arc<[u8]>>,
+    pub shelf: Shelf,
     pub pointer: Pointer,
     pub held_keys: Vec<Key>,
     pub actions: usize,
@@ -97,6 +98,8 @@ impl Snapshot {
         match action {
             Action::Input(input) => self.machine.input(input),
             Action::Point(x, y) => self.progress.pointer.send_to(x, y, &mut *self.machine),
+            Action::Disk(number) => self.progress.shelf.insert(number, &mut *self.machine),
+            Action::NextDisk => self.progress.shelf.insert(self.progress.shelf.next(), &mut *self.machine),
             Action::Leave | Action::Reset => self.progress.pointer = Pointer::default(),
         }
     }

@@ -1,4 +1,4 @@
-//! Any file as a C64 `.prg` or `.crt`.
+//! Any file as a C64 `.prg`.
 
 #![no_main]
 

@@ -2,6 +2,7 @@
 
 use petri_machine::{Input, Key};
 
+use crate::load::read_disk;
 use crate::script::{Command, Condition};
 use crate::{ErrorKind, Result};
 use petri_machine::Computer;
@@ -30,6 +31,7 @@ pub fn check(command: &Command, session: &Session) -> Result<()> {
         {
             outside(format!("({x}, {y})"), pointer_limits)
         }
+        Command::Disk(Some(path)) => read_disk(path, computer, []).map(drop),
         Command::Keys(chords) => chords.iter().flatten().copied().try_for_each(check_key),
         Command::Act(Action::Input(Input::Key { key, .. })) => check_key(*key),
         Command::Expect(condition) | Command::Await { condition, .. } => match condition {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use petri_machine::{Button, Input, Joystick};
 
+use crate::load::read_disk;
 use crate::picture::{View, screenshot};
 use crate::script::words::Word;
 use crate::script::{Command, Condition, OnLine, Script, parse_command};
@@ -121,6 +122,11 @@ impl Player {
                 deliver(session, chord.iter().map(|&key| Input::Key { key, down: true }), HOLD_FRAMES)?;
                 deliver(session, chord.iter().rev().map(|&key| Input::Key { key, down: false }), HOLD_FRAMES)
             }),
+            Command::Disk(path) => {
+                let disk = path.as_ref().map(|path| read_disk(path, session.program().computer(), session.disks()));
+                let number = disk.transpose()?.map(|disk| session.shelve(disk));
+                session.act(Action::Disk(number))
+            }
             Command::Screenshot(path) => files::write_with_folders(path, &screenshot(session.display())),
             Command::Mark => {
                 self.mark = Mark::of(session);

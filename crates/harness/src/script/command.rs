@@ -63,6 +63,8 @@ pub enum Command {
     },
     /// Chords to press and release, one after the other.
     Keys(Vec<Vec<Key>>),
+    /// Without a file, the drive is emptied.
+    Disk(Option<PathBuf>),
     Screenshot(PathBuf),
     Mark,
     Expect(Condition),

@@ -65,6 +65,14 @@ impl Script {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
+    /// The files of the disks that it puts in.
+    pub fn disks(&self) -> impl Iterator<Item = &Path> {
+        self.commands.iter().filter_map(|command| match &command.item {
+            Command::Disk(path) => path.as_deref(),
+            _ => None,
+        })
+    }
+
     pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
         self.commands.iter().filter_map(|command| command.item.condition())
     }

@@ -15,7 +15,7 @@ use petri_session::{Action, MAX_WAIT, keys};
 type Result<T> = std::result::Result<T, String>;
 
 /// All but `run`, which only starts a scenario.
-pub const COMMANDS: [&str; 19] = [
+pub const COMMANDS: [&str; 20] = [
     "wait",
     "settle",
     "move",
@@ -34,6 +34,7 @@ pub const COMMANDS: [&str; 19] = [
     "point",
     "nudge",
     "leave",
+    "disk",
     "reset",
 ];
 const CONDITIONS: [&str; 10] =
@@ -90,6 +91,8 @@ impl<'a> Arguments<'a> {
                 condition @ Condition::Exit(_) => Command::Await { condition, within: self.within()? },
                 condition => Command::Expect(condition),
             },
+            "disk" if self.keyword("none") => Command::Disk(None),
+            "disk" => Command::Disk(Some(self.path()?)),
             "mark" => Command::Mark,
             "leave" => Command::Act(Action::Leave),
             _reset => Command::Act(Action::Reset),

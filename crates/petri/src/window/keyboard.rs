@@ -21,6 +21,7 @@ pub enum Request {
     Screenshot,
     /// It goes on for as long as [`Keyboard::is_rewinding`].
     Rewind,
+    NextDisk,
     Reset,
     Quit,
 }
@@ -226,6 +227,7 @@ impl Keyboard {
             (HostKey::F11, _) => Request::Fast,
             (HostKey::F12, _) => Request::Screenshot,
             (HostKey::Z, true) => Request::Rewind,
+            (HostKey::D, true) => Request::NextDisk,
             (HostKey::R, true) => Request::Reset,
             (HostKey::Q, true) => Request::Quit,
             _ => return None,

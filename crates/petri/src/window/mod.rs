@@ -101,7 +101,12 @@ impl Window {
                 self.rewind(session)?;
                 continue;
             }
-            self.queue.take().into_iter().try_for_each(|action| session.act(action))?;
+            for action in self.queue.take() {
+                session.act(action)?;
+                if let (Action::NextDisk, Some(disk)) = (action, session.inserted_disk()) {
+                    note(format!("disk: {}", disk.display()));
+                }
+            }
             session.run_frame()?;
             self.present(session.machine())?;
         }
@@ -189,6 +194,7 @@ impl Window {
             Request::Fast => self.fast = !self.fast,
             Request::Screenshot => self.save_screenshot(machine),
             Request::Rewind => {}
+            Request::NextDisk => self.queue.push(Action::NextDisk),
             Request::Reset => self.queue.push(Action::Reset),
             Request::Quit => return Err(ErrorKind::Closed.because("the window was closed")),
         }

@@ -4,11 +4,12 @@ use crate::Project;
 
 #[test]
 fn a_wrong_file_is_refused_with_its_name_and_the_cause() {
-    let files: [(&str, &[u8], &str); 8] = [
+    let files: [(&str, &[u8], &str); 9] = [
         ("empty.prg", b"", "empty"),
         ("text.prg", b"hello\n", "not a GEMDOS program"),
-        ("game.D64", b"\x01\x08", "disk and tape images (.d64)"),
-        ("renamed.prg", b"C64S tape image file", "disk and tape images (.t64)"),
+        ("game.D64", b"\x01\x08", "cut short"),
+        ("renamed.prg", b"C64S tape image file", "damaged tape"),
+        ("game.tap", b"", ".tap images are not supported"),
         ("short.prg", b"\x01\x08\x0b\x08\x00\x00\x9e20", "cut short"),
         ("basic.prg", b"\x01\x08\x07\x08\x00\x00\x99\0\0\0", "BASIC program"),
         ("short.elf", b"\x7fELF\x01\x02", "damaged ELF"),

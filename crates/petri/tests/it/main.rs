@@ -3,6 +3,7 @@
 mod bad_input;
 mod cargo;
 mod debugging;
+mod disks;
 mod pictures;
 #[cfg(unix)]
 mod read_only;

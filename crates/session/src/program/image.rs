@@ -5,8 +5,9 @@ use std::path::Path;
 use petri_machine::Executable;
 use petri_media::Floppy;
 
+use super::media::{self, has_extension};
 use super::symbols::Symbols;
-use super::{elf, gemdos_symbols, media};
+use super::{Choice, elf, gemdos_symbols};
 use petri_machine::Computer;
 
 /// Where C64 programs load that BASIC can `RUN`: at its start, or just before.
@@ -25,38 +26,45 @@ pub enum Image {
     C64(Option<petri_c64::Program>),
 }
 
-/// `wanted` settles what the content leaves open, and must not contradict it.
-pub fn recognise(name: &Path, file: Vec<u8>, wanted: Option<Computer>) -> Result<(Image, Symbols), String> {
+pub fn recognise(name: &Path, file: Vec<u8>, choice: &Choice) -> Result<(Image, Symbols), String> {
+    let wanted = choice.computer;
     if looks_like_floppy(name, &file, wanted) {
         choose(Some(Computer::St), wanted)?;
         return Ok((Image::StDisk(Some(Floppy::parse(&file).map_err(|error| error.to_string())?)), Symbols::default()));
     }
-    if let Some(kind) = media::kind(name, &file) {
-        return Err(format!("disk and tape images (.{kind}) are not supported; extract the program from it"));
+    if let Some(cause) = media::objection(name, &file) {
+        return Err(cause);
     }
     if file.is_empty() {
         return Err("the file is empty".to_owned());
     }
     if file.starts_with(elf::MAGIC) {
         let elf::Linked { computer, executable, symbols } = elf::parse(&file)?;
+        refuse_choices(choice)?;
         let image = match choose(computer, wanted)? {
             Computer::St => Image::StExecutable(executable),
             Computer::C64 => c64_image(petri_c64::Program::from_executable(&executable))?,
         };
         return Ok((image, symbols));
     }
-    let found = if petri_st::is_program(&file) {
+    let found = if petri_st::is_program(&file) && !media::is_named_c64_disk(name) {
         Some(Computer::St)
     } else {
-        looks_like_c64(name, &file).then_some(Computer::C64)
+        (choice.start.is_some() || looks_like_c64(name, &file)).then_some(Computer::C64)
     };
     match choose(found, wanted)? {
         Computer::St => {
+            refuse_choices(choice)?;
             let text = petri_st::text_of(&file).map_err(|error| error.to_string())?;
             let symbols = gemdos_symbols::read(&file, text.address).unwrap_or_default();
             Ok((Image::Gemdos(file), symbols))
         }
-        Computer::C64 => Ok((c64_image(petri_c64::Program::parse(&file))?, Symbols::default())),
+        Computer::C64 => {
+            let mut chosen = petri_c64::Choice::default();
+            (chosen.file, chosen.start) = (choice.file.clone(), choice.start);
+            chosen.is_disk = media::is_named_c64_disk(name);
+            Ok((c64_image(petri_c64::Program::parse_with(&file, &chosen))?, Symbols::default()))
+        }
     }
 }
 
@@ -67,10 +75,21 @@ fn choose(found: Option<Computer>, wanted: Option<Computer>) -> Result<Computer,
         }
         (Some(computer), _) | (None, Some(computer)) => Ok(computer),
         (None, None) => {
-            Err("not a GEMDOS program, an ST floppy, a C64 .prg, .crt or .sid, or an ELF file for either; \
+            Err("not a GEMDOS program, an ST floppy, a C64 program, disk, tape, cartridge or tune, or an ELF file for either; \
                              for a C64 program with an unusual load address, give --machine c64"
                 .to_owned())
         }
+    }
+}
+
+/// For a GEMDOS program or an ELF file.
+fn refuse_choices(choice: &Choice) -> Result<(), String> {
+    match choice {
+        Choice { file: Some(_), .. } => Err("--file chooses a program on a disk image, and this is none".to_owned()),
+        Choice { start: Some(_), .. } => {
+            Err("--start is for a C64 .prg, and this file says where it starts".to_owned())
+        }
+        _ => Ok(()),
     }
 }
 
@@ -78,24 +97,26 @@ fn c64_image(program: Result<petri_c64::Program, petri_c64::LoadError>) -> Resul
     program.map(|program| Image::C64(Some(program))).map_err(|error| error.to_string())
 }
 
-fn has_extension(name: &Path, wanted: &str) -> bool {
-    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
 /// A boot sector can start like a program. A `.d81` has the size of a floppy, but not its boot sector.
 fn looks_like_floppy(name: &Path, file: &[u8], wanted: Option<Computer>) -> bool {
-    let is_other = petri_st::is_program(file) || file.starts_with(elf::MAGIC) || media::kind(name, file).is_some();
+    let is_other = petri_st::is_program(file)
+        || file.starts_with(elf::MAGIC)
+        || media::is_named_c64_disk(name)
+        || media::objection(name, file).is_some();
     let by_content = !is_other && wanted != Some(Computer::C64) && Floppy::is_image(file);
     by_content || has_extension(name, "st") || has_extension(name, "msa")
 }
 
 /// Any bytes would load on a C64, so a file needs the name or the load address of a program.
 fn looks_like_c64(name: &Path, file: &[u8]) -> bool {
+    if media::is_named_c64_disk(name) {
+        return true;
+    }
     let Some(address) = file.first_chunk().copied().map(u16::from_le_bytes) else { return false };
     let program = petri_c64::Program::parse(file);
     BASIC_ADDRESSES.contains(&address)
         || has_extension(name, "prg") && address >= LOWEST_ADDRESS && program.is_ok() && !is_text(file)
-        || [&b"C64 CARTRIDGE"[..], b"PSID", b"RSID"].iter().any(|signature| file.starts_with(signature))
+        || petri_c64::Program::is_container(file)
         || program.is_ok_and(|program| program.has_sys_line())
 }
 

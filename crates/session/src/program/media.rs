@@ -1,18 +1,23 @@
-//! The disk and tape images that are recognised only to be refused by name.
+//! The names of disk and tape images, for files that are too damaged to be known by their content.
 
 use std::path::Path;
 
-const EXTENSIONS: [&str; 9] = ["d64", "d71", "d81", "g64", "x64", "t64", "tap", "stx", "dim"];
-/// The sizes of 35-track and 40-track `.d64` files, with and without error bytes.
-const SIZES: [(usize, &str); 4] = [(174_848, "d64"), (175_531, "d64"), (196_608, "d64"), (197_376, "d64")];
-const SIGNATURES: [(&[u8], &str); 4] =
-    [(b"C64S tape", "t64"), (b"C64 tape", "t64"), (b"C64-TAPE-RAW", "tap"), (b"GCR-1541", "g64")];
+const UNSUPPORTED: [&str; 7] = ["d71", "x64", "p64", "tap", "stx", "dim", "ipf"];
 
-/// The usual extension of the kind of image that a file is.
-pub fn kind(name: &Path, file: &[u8]) -> Option<&'static str> {
-    let extension = name.extension().unwrap_or_default();
-    let by_name = EXTENSIONS.into_iter().find(|kind| extension.eq_ignore_ascii_case(kind));
-    let by_signature = SIGNATURES.into_iter().find_map(|(start, kind)| file.starts_with(start).then_some(kind));
-    let by_size = SIZES.into_iter().find_map(|(size, kind)| (size == file.len()).then_some(kind));
-    by_name.or(by_signature).or(by_size.filter(|_| !petri_st::is_program(file)))
+pub fn has_extension(name: &Path, wanted: &str) -> bool {
+    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub fn is_named_c64_disk(name: &Path) -> bool {
+    ["d64", "g64", "d81"].iter().any(|kind| has_extension(name, kind))
+}
+
+/// Why a file is refused, if it is an image of a kind that no machine reads, or lacks the signature of its kind.
+pub fn objection(name: &Path, file: &[u8]) -> Option<String> {
+    let by_signature = file.starts_with(b"C64-TAPE-RAW").then_some("tap");
+    if let Some(kind) = UNSUPPORTED.into_iter().find(|kind| has_extension(name, kind)).or(by_signature) {
+        return Some(format!(".{kind} images are not supported; .d64, .g64, .d81, .t64, .st and .msa are"));
+    }
+    (has_extension(name, "t64") && !petri_c64::Program::is_container(file))
+        .then(|| "damaged tape image: it does not start with the signature of a .t64".to_owned())
 }

@@ -16,19 +16,31 @@ use image::Image;
 use petri_c64::C64;
 use petri_machine::storage::{Link, Memory};
 use petri_machine::{Computer, Machine, Segment};
-use petri_media::Floppy;
+use petri_media::{Disk, Floppy};
 use petri_st::St;
 pub use symbols::{Symbol, Symbols};
 
-use crate::{Error, Result};
+use crate::shelf::Shelf;
+use crate::{Error, Medium, Result};
 
 /// How the machines are built. Each ignores the other's part.
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     pub st: petri_st::Options,
-    /// The program that starts from an ST's disk, if not the one that it would start by itself.
-    pub st_file: Option<String>,
     pub c64: petri_c64::Options,
+    /// The first is in the drive, unless the program is a disk itself.
+    pub disks: Vec<Medium>,
+}
+
+/// What a program's file leaves open.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    /// The content must not contradict it.
+    pub computer: Option<Computer>,
+    /// The program of a disk or tape that starts, if not the one that would by itself.
+    pub file: Option<String>,
+    /// Where a C64's program starts.
+    pub start: Option<u16>,
 }
 
 /// Something that a machine can run.
@@ -37,6 +49,9 @@ pub struct Program {
     /// What messages call it.
     name: PathBuf,
     image: Image,
+    choice: Choice,
+    /// Its file, if that is a disk or a cartridge, on which it may write.
+    medium: Option<Arc<[u8]>>,
     pub symbols: Symbols,
     /// The ELF file that the symbols are from, for its source lines.
     elf: Option<Arc<[u8]>>,
@@ -47,9 +62,17 @@ pub struct Program {
 impl Program {
     /// Recognises a program by its content. `computer` settles what that leaves open.
     pub fn parse(name: &Path, file: Vec<u8>, computer: Option<Computer>) -> Result<Self> {
-        let elf = file.starts_with(elf::MAGIC).then(|| file[..].into());
-        let (image, symbols) = image::recognise(name, file, computer).map_err(|cause| Error::in_file(name, cause))?;
-        Ok(Self { name: name.to_owned(), image, symbols, elf, displacement: 0 })
+        Self::parse_with(name, file, Choice { computer, ..Choice::default() })
+    }
+
+    /// The same, with more choices.
+    pub fn parse_with(name: &Path, file: Vec<u8>, choice: Choice) -> Result<Self> {
+        let whole: Arc<[u8]> = file[..].into();
+        let (image, symbols) = image::recognise(name, file, &choice).map_err(|cause| Error::in_file(name, cause))?;
+        let elf = whole.starts_with(elf::MAGIC).then(|| whole.clone());
+        let mut program = Self { name: name.to_owned(), image, choice, medium: None, symbols, elf, displacement: 0 };
+        program.medium = (program.is_disk() || program.is_cartridge()).then_some(whole);
+        Ok(program)
     }
 
     /// Takes its symbols from an ELF file or a label file. `name` is for messages.
@@ -82,12 +105,26 @@ impl Program {
     /// No program: a machine boots the ROMs of its setup. `name` is one of those.
     pub fn none(computer: Computer, name: &Path) -> Self {
         let image = if computer == Computer::St { Image::StDisk(None) } else { Image::C64(None) };
-        Self { name: name.to_owned(), image, symbols: Symbols::default(), elf: None, displacement: 0 }
+        let (choice, symbols) = Default::default();
+        Self { name: name.to_owned(), image, choice, medium: None, symbols, elf: None, displacement: 0 }
     }
 
     /// Whether it is a disk for the ST.
     pub fn is_floppy(&self) -> bool {
         matches!(self.image, Image::StDisk(Some(_)))
+    }
+
+    fn is_disk(&self) -> bool {
+        self.is_floppy() || matches!(&self.image, Image::C64(Some(program)) if program.disk().is_some())
+    }
+
+    fn is_cartridge(&self) -> bool {
+        matches!(&self.image, Image::C64(Some(program)) if program.is_cartridge())
+    }
+
+    /// What was chosen when it was read.
+    pub fn choice(&self) -> &Choice {
+        &self.choice
     }
 
     pub fn computer(&self) -> Computer {
@@ -102,22 +139,41 @@ impl Program {
     pub(crate) fn complete(&self, setup: &mut Setup) {
         match &self.image {
             Image::StDisk(None) | Image::C64(_) => return,
-            Image::StDisk(floppy) => setup.st.disk.clone_from(floppy),
-            Image::Gemdos(_) | Image::StExecutable(_) => {}
+            Image::StDisk(_) | Image::Gemdos(_) | Image::StExecutable(_) => {}
         }
         setup.st.storage.get_or_insert_with(|| Link::new(Memory::default()));
     }
 
-    /// `written_disk` takes the place of the disk that the setup has.
-    pub(crate) fn boot(&mut self, setup: &Setup, written_disk: Option<&[u8]>) -> Result<Box<dyn Machine>> {
+    /// The media that a run starts with.
+    pub(crate) fn shelf(&self, setup: &Setup) -> Shelf {
+        let own = self.medium.clone().map(|image| Medium::new(&self.name, image));
+        let (disk, cartridge) = if self.is_disk() { (own, None) } else { (None, own) };
+        let mut shelf = Shelf { cartridge, ..Shelf::default() };
+        disk.into_iter().chain(setup.disks.iter().cloned()).for_each(|disk| _ = shelf.add(disk));
+        shelf
+    }
+
+    /// Puts the first disk back in the drive, and starts from what the shelf's media hold now.
+    pub(crate) fn boot(&mut self, setup: &Setup, shelf: &mut Shelf) -> Result<Box<dyn Machine>> {
+        shelf.inserted = (self.is_disk() || !setup.disks.is_empty()).then_some(0);
+        let disk = shelf.inserted.map(|number| &shelf.disks[number]);
         let mut options = setup.st.clone();
-        options.disk = written_disk.and_then(|image| Floppy::parse(image).ok()).or(options.disk);
+        let floppy = disk.filter(|_| self.computer() == Computer::St).and_then(|disk| Floppy::parse(&disk.image).ok());
+        options.disk = floppy.or(options.disk);
         let st = match &self.image {
             Image::Gemdos(file) => St::with_program(file, &options),
             Image::StExecutable(executable) => St::with_executable(executable, &options),
-            Image::StDisk(_) => St::switched_on(setup.st_file.as_deref(), &options),
+            Image::StDisk(_) => St::switched_on(self.choice.file.as_deref(), &options),
             Image::C64(program) => {
-                let c64 = C64::new(program.as_ref(), &setup.c64).map_err(|error| Error::in_file(&self.name, error))?;
+                let own = if self.is_disk() { disk } else { shelf.cartridge.as_ref() }.filter(|own| own.is_written);
+                let reread = own.and_then(|own| image::recognise(&self.name, own.image.to_vec(), &self.choice).ok());
+                let mut options = setup.c64.clone();
+                let program = if let Some((Image::C64(program), _)) = &reread { program } else { program };
+                // If the guest has spoilt its own file, it starts as it did, beside the disk as that is now.
+                if !self.is_disk() || own.is_some() && reread.is_none() {
+                    options.disk = disk.and_then(|disk| Disk::parse(&disk.image).ok()).or(options.disk);
+                }
+                let c64 = C64::new(program.as_ref(), &options).map_err(|error| Error::in_file(&self.name, error))?;
                 return Ok(Box::new(c64));
             }
         };

@@ -1,0 +1,82 @@
+//! The disks of a run, in the drive and out of it, and its cartridge.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use petri_machine::{Computer, Machine};
+use petri_media::{Disk, Floppy};
+
+use crate::{Error, Result};
+
+/// The file of a disk or cartridge, with what the guest has written on it.
+#[derive(Clone, Debug)]
+pub struct Medium {
+    /// It tells one from another.
+    pub name: PathBuf,
+    pub image: Arc<[u8]>,
+    pub(crate) is_written: bool,
+}
+
+impl Medium {
+    pub(crate) fn new(name: &Path, image: Arc<[u8]>) -> Self {
+        Self { name: name.to_owned(), image, is_written: false }
+    }
+
+    /// Refuses an image that the computer's drive cannot take.
+    pub fn disk(name: &Path, image: Vec<u8>, computer: Computer) -> Result<Self> {
+        let fault = match computer {
+            Computer::St => Floppy::parse(&image).err().map(|error| error.to_string()),
+            Computer::C64 => Disk::parse(&image).err().map(|error| error.to_string()),
+        };
+        fault.map_or_else(|| Ok(Self::new(name, image.into())), |cause| Err(Error::in_file(name, cause)))
+    }
+
+    fn take_written(&mut self, image: Option<Vec<u8>>) {
+        if let Some(image) = image {
+            (self.image, self.is_written) = (image.into(), true);
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Shelf {
+    pub disks: Vec<Medium>,
+    /// Which of them is in the drive.
+    pub inserted: Option<usize>,
+    pub cartridge: Option<Medium>,
+}
+
+impl Shelf {
+    /// Gives the disk's number. One that is there already stays as it is.
+    pub fn add(&mut self, disk: Medium) -> usize {
+        self.disks.iter().position(|known| known.name == disk.name).unwrap_or_else(|| {
+            self.disks.push(disk);
+            self.disks.len() - 1
+        })
+    }
+
+    /// Fetches what has been written from the machine, which has its own copies.
+    pub fn catch_up(&mut self, machine: &dyn Machine) {
+        if let Some(number) = self.inserted {
+            self.disks[number].take_written(machine.written_disk());
+        }
+        self.cartridge.iter_mut().for_each(|cartridge| cartridge.take_written(machine.written_cartridge()));
+    }
+
+    pub fn insert(&mut self, number: Option<usize>, machine: &mut dyn Machine) {
+        self.catch_up(machine);
+        self.inserted = number.filter(|&number| number < self.disks.len());
+        if machine.change_disk(self.inserted.map(|number| &*self.disks[number].image)).is_err() {
+            self.inserted = None;
+        }
+    }
+
+    /// The disk after the one in the drive, round and round.
+    pub fn next(&self) -> Option<usize> {
+        self.inserted.map_or(0, |number| number + 1).checked_rem(self.disks.len())
+    }
+
+    pub fn into_written(self) -> Vec<Medium> {
+        self.disks.into_iter().chain(self.cartridge).filter(|medium| medium.is_written).collect()
+    }
+}
