@@ -18,8 +18,13 @@ use crate::clock::{Cycle, NEVER};
 const TOP_BORDER: u32 = 29;
 const LINES: usize = 276;
 const LEFT_BORDER: i32 = 96;
-/// A colour that is written at this cycle of a line shows from the picture's left edge.
-const LEFT_EDGE_CYCLE: u32 = 32;
+/// A colour that is written as display enable rises shows this far into the picture, in low and in medium resolution.
+const COLOUR_AT_DISPLAY_START: [isize; 2] = [50, 53];
+/// Hatari shows nothing in the last four pixels of a line that has no left border. No monitor reaches that far, so we do
+/// the same, and its screenshots can be golden frames.
+const WIDE_LINE_END: usize = WIDTH - 8;
+/// The GLUE has a new mode at the end of the access that writes it.
+const WRITE_DELAY: u32 = 4;
 /// The cycle at which the address counter is reloaded, in the first line of the vertical sync.
 const RELOAD_CYCLE: u32 = 56;
 const SYNC_LINES: u32 = 3;
@@ -210,11 +215,13 @@ impl Colour {
         registers.write(offset, value);
         match offset {
             COLOURS..RESOLUTION => {
-                let (register, x) = (colour_at(offset), 2 * cycle.saturating_sub(LEFT_EDGE_CYCLE) as usize);
-                let colour = colour_number(registers.colours[register]);
+                let x = COLOUR_AT_DISPLAY_START[usize::from(self.is_medium)] + self.pixels_since_display_start(cycle);
+                let (register, last) = (colour_at(offset), self.changes.last().map_or(0, |change| change.x));
+                let (x, colour) = (last.max(x.max(0) as usize), colour_number(registers.colours[register]));
                 self.changes.push(ColourChange { x: x.min(WIDTH), register, colour });
             }
             SYNC_MODE | RESOLUTION => {
+                let cycle = cycle + WRITE_DELAY;
                 self.so_far.run_to(cycle, mode);
                 self.line = self.so_far.foreseen(Mode::of(registers));
                 if cycle <= self.standard.display_start {
@@ -240,8 +247,8 @@ impl Colour {
             return;
         }
         self.fetch_to(u32::MAX, ram);
-        self.draw_line();
         self.address = self.reloaded.unwrap_or((self.address + self.bytes.len() as u32) & COUNTER_MASK);
+        self.draw_line();
         self.edges = self.edges.map(|count| count + u64::from(self.line.display().is_some()));
         self.raise(Blank::Horizontal, now);
         let number = (self.line.number + 1) % self.standard.lines;
@@ -281,16 +288,24 @@ impl Colour {
             .filter(|&row| row < LINES)
     }
 
+    fn pixels_since_display_start(&self, cycle: u32) -> isize {
+        2 * (cycle as isize - self.standard.display_start as isize)
+    }
+
     fn draw_line(&mut self) {
         let Some(row) = self.row(self.line.number) else { return };
-        let x_at = |cycle: u32| LEFT_BORDER as isize + 2 * (cycle as isize - self.standard.display_start as isize);
+        let x_at = |cycle| LEFT_BORDER as isize + self.pixels_since_display_start(cycle);
         let start = self.line.display().map_or(0, |(start, _)| x_at(start));
         let blank_from = self.line.blank_from.map_or(WIDTH, |cycle| x_at(cycle).max(0) as usize);
+        let (is_wide, group) = (start < 0, if self.is_medium { 4 } else { 8 });
+        // The planes that a line has ended before are empty.
+        self.bytes.resize(if is_wide { self.bytes.len() } else { self.bytes.len().next_multiple_of(group) }, 0);
         let line = self.drawing.line_mut(row);
         if self.bytes.is_empty() && self.changes.is_empty() {
             line.fill(self.colours[0]);
         } else {
-            Pixels::new(&self.bytes, start, self.is_medium).paint(line, self.colours, &self.changes);
+            let end = if is_wide { WIDE_LINE_END } else { WIDTH };
+            Pixels::new(&self.bytes, start, end, self.is_medium).paint(line, self.colours, &self.changes);
         }
         line[blank_from..].fill(BLACK);
     }

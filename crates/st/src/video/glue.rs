@@ -41,9 +41,10 @@ enum Check {
     End50,
     Sync,
     Vertical,
+    SyncEnd,
 }
 
-const CHECKS: [(u32, Check); 11] = [
+const CHECKS: [(u32, Check); 12] = [
     (4, Check::StartHigh),
     (28, Check::Unblank),
     (DISPLAY_START_60_HZ, Check::Start60),
@@ -55,6 +56,7 @@ const CHECKS: [(u32, Check); 11] = [
     (376, Check::End50),
     (462, Check::Sync),
     (502, Check::Vertical),
+    (504, Check::SyncEnd),
 ];
 
 /// The first displayed line and the first after the display, at 60 and at 50 Hz.
@@ -73,6 +75,9 @@ pub struct Line {
     end: Option<u32>,
     /// From this cycle on, the beam is off.
     pub blank_from: Option<u32>,
+    /// Whether its sync pulse has not been ended, which leaves the next line empty.
+    stays_in_sync: bool,
+    is_empty: bool,
     /// The checks before this one have been made.
     next_check: usize,
 }
@@ -87,6 +92,7 @@ impl Line {
             is_displayed,
             next_is_displayed: is_displayed,
             start,
+            is_empty: self.stays_in_sync,
             ..Self::default()
         }
     }
@@ -107,7 +113,7 @@ impl Line {
 
     /// The cycles from which and up to which the MMU fetches words, if it does.
     pub fn display(&self) -> Option<(u32, u32)> {
-        self.start.filter(|_| self.is_displayed).map(|start| (start, self.end.unwrap_or(self.cycles)))
+        self.start.filter(|_| self.is_displayed && !self.is_empty).map(|start| (start, self.end.unwrap_or(self.cycles)))
     }
 
     fn make(&mut self, check: Check, at: u32, Mode { is_50_hz, is_high }: Mode) {
@@ -123,6 +129,7 @@ impl Line {
             Check::Sync if !is_high => self.end = self.end.or(Some(at + 2)),
             Check::Unblank | Check::BlankHigh if is_high => self.blank_from = self.blank_from.or(Some(at)),
             Check::Length if !is_50_hz => self.cycles = LINE_CYCLES_60_HZ,
+            Check::SyncEnd => self.stays_in_sync = is_high,
             Check::Vertical => {
                 let (first, end) = DISPLAYED_LINES[usize::from(is_50_hz)];
                 self.next_is_displayed = self.number + 1 == first || self.is_displayed && self.number + 1 != end;

@@ -44,8 +44,8 @@ pub struct Pixels([u8; MARGIN + WIDTH + 8 * MOST_BYTES]);
 const MARGIN: usize = 64;
 
 impl Pixels {
-    /// Shifts out interleaved planes from pixel `x` on. Words that make no whole group are not shown.
-    pub fn new(bytes: &[u8], x: isize, is_medium: bool) -> Self {
+    /// Shifts out interleaved planes from pixel `x` up to `end`. Words that make no whole group are not shown.
+    pub fn new(bytes: &[u8], x: isize, end: usize, is_medium: bool) -> Self {
         let mut pixels = Self([0; _]);
         let shown = &mut pixels.0[MARGIN.saturating_add_signed(x)..];
         let planes = |group: &[u8], half: usize| {
@@ -61,6 +61,7 @@ impl Pixels {
                 sixteen.copy_from_slice(halves.as_flattened().as_flattened());
             }
         }
+        pixels.0[MARGIN + end..MARGIN + WIDTH].fill(0);
         pixels
     }
 

@@ -1,5 +1,6 @@
 //! The ST beside outside evidence. `make conformance` runs these, and `make conformance-full` the module `full`.
 
+mod colour;
 #[path = "../common/mod.rs"]
 mod common;
 mod full;
