@@ -19,6 +19,11 @@ pub trait Inspect {
     /// The addresses of the last instructions run, oldest first.
     fn recent_instructions(&self) -> Vec<u32>;
 
+    /// The name of the interrupt that the last [step](crate::Machine::step) has entered, if it did that.
+    fn interrupt_entered(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Where the video beam is.
     fn beam(&self) -> Beam;
 

@@ -47,6 +47,17 @@ pub trait Machine: Inspect + Send {
     /// The true video rate, in frames a second.
     fn frame_rate(&self) -> f64;
 
+    /// Cycles a second, or 0 if that is not known.
+    fn clock_rate(&self) -> u64 {
+        0
+    }
+
+    /// Writes a byte as the CPU would, but in no time. Where nothing answers, nothing happens.
+    fn poke(&mut self, _address: u32, _value: u8) {}
+
+    /// Changes one of [`Inspect::registers`], on a machine that allows it.
+    fn set_register(&mut self, _name: &str, _value: u32) {}
+
     /// The last complete frame, in all its colours.
     fn picture(&self) -> Cow<'_, Picture> {
         Cow::Owned(Picture::of_frame(self.frame(), self.palette()))

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::cpu::{ADDRESS_MASK, Fault, vector};
+use crate::host::protocol::DISK_DRIVER;
 
 const GEMDOS_TRAP: u32 = 1;
 const GEM_TRAP: u32 = 2;
@@ -77,6 +78,7 @@ pub fn describe_call(trap: u32, function: u16) -> String {
         (GEM_TRAP, AES) => "GEM (an AES call)".to_owned(),
         (GEM_TRAP, VDI) => "GEM (a VDI call)".to_owned(),
         (GEM_TRAP, _) => format!("GEM (call {function})"),
+        (DISK_DRIVER, _) => "a GEMDOS that reads its own RAM disk or disk driver".to_owned(),
         (LINE_A, _) => format!("Line-A call ${function:04X}"),
         _ => format!("{} call {function} ({name}${function:02X})", system(trap)),
     };

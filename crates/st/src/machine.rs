@@ -8,7 +8,7 @@ use petri_machine::{
 };
 use petri_media::{Floppy, gemdos};
 
-use crate::bus::Bus;
+use crate::bus::{Bus, HBL_LEVEL, MFP_LEVEL, VBL_LEVEL};
 use crate::clock::CPU_HZ;
 use crate::cpu::{ADDRESS_MASK, Cpu};
 use crate::error::LoadError;
@@ -25,6 +25,9 @@ const FIRST_STARTING_TOS: u16 = 0x0104;
 /// How many instructions run between looks for a waiting loop. Such loops have a handful, and a look costs about two.
 const STRETCH: u32 = 64;
 const LONGEST_INSTRUCTION: u32 = 10;
+const PREFETCHED_BYTES: u32 = 4;
+const REGISTER_NAMES: [&str; 16] =
+    ["d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7"];
 /// A snapshot has the RAM and less than this: two pictures, and the chips.
 const SNAPSHOT_EXTRA_BYTES: usize = 1 << 20;
 
@@ -36,6 +39,8 @@ pub struct St {
     start: Option<Stats>,
     text_address: u32,
     is_under_tos: bool,
+    /// The level of the interrupt that the last step has entered, or 0.
+    entered: u8,
     stop: Option<Stop>,
 }
 
@@ -118,7 +123,7 @@ impl St {
         let monitor = options.monitor.unwrap_or(if is_marked { Monitor::Colour } else { Monitor::Mono });
         let bus = Bus::new(rom, host, monitor, options.memory, Drive::holding(options.disk.clone()));
         let cpu = Box::new(Cpu::new(bus, stack, pc));
-        Ok(Self { cpu, start: None, text_address: loader::TEXT, is_under_tos, stop: None })
+        Ok(Self { cpu, start: None, text_address: loader::TEXT, is_under_tos, entered: 0, stop: None })
     }
 
     /// Runs the system until it hands over to the program.
@@ -149,8 +154,10 @@ impl St {
         if let Some(stop) = &self.stop {
             return Err(stop.clone());
         }
+        self.entered = 0;
         if self.is_interrupted() {
-            self.cpu.interrupt(self.cpu.bus().interrupt_level());
+            self.entered = self.cpu.bus().interrupt_level();
+            self.cpu.interrupt(self.entered);
         } else if self.cpu.is_stopped() {
             self.cpu.bus_mut().sleep();
         } else if just_one {
@@ -263,6 +270,28 @@ impl Machine for St {
         CPU_HZ as f64 / self.cpu.bus().video.frame_cycles() as f64
     }
 
+    fn clock_rate(&self) -> u64 {
+        CPU_HZ
+    }
+
+    fn poke(&mut self, address: u32, value: u8) {
+        self.cpu.bus_mut().poke(address, value);
+        self.cpu.bus_mut().catch_up();
+        if address.wrapping_sub(self.pc()) & ADDRESS_MASK < PREFETCHED_BYTES {
+            self.cpu.core_mut().prefetch_count = 0;
+        }
+    }
+
+    fn set_register(&mut self, name: &str, value: u32) {
+        let core = self.cpu.core_mut();
+        match (name, REGISTER_NAMES.iter().position(|&known| known == name)) {
+            (_, Some(number)) => core.dar[number] = value,
+            ("pc", _) => (core.pc, core.prefetch_count, core.stopped) = (value & !1, 0, 0),
+            ("sr", _) => core.set_sr(value as u16),
+            _ => {}
+        }
+    }
+
     fn picture(&self) -> Cow<'_, Picture> {
         self.cpu.bus().video.picture()
     }
@@ -335,10 +364,8 @@ impl Inspect for St {
     }
 
     fn registers(&self) -> Vec<Register> {
-        const NAMES: [&str; 16] =
-            ["d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7"];
         let core = self.cpu.core();
-        let longs = NAMES.into_iter().zip(core.dar).chain([("usp", core.get_usp()), ("pc", self.pc())]);
+        let longs = REGISTER_NAMES.into_iter().zip(core.dar).chain([("usp", core.get_usp()), ("pc", self.pc())]);
         let status = Register { name: "sr", value: core.get_sr().into(), bytes: 2 };
         longs.map(|(name, value)| Register { name, value, bytes: 4 }).chain([status]).collect()
     }
@@ -354,6 +381,10 @@ impl Inspect for St {
 
     fn recent_instructions(&self) -> Vec<u32> {
         self.cpu.recent_instructions().map(|address| address & ADDRESS_MASK).collect()
+    }
+
+    fn interrupt_entered(&self) -> Option<&'static str> {
+        [(HBL_LEVEL, "HBL"), (VBL_LEVEL, "VBL"), (MFP_LEVEL, "MFP")].iter().find(|it| it.0 == self.entered).map(|it| it.1)
     }
 
     fn beam(&self) -> Beam {

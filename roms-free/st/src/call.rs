@@ -7,6 +7,7 @@ pub const INVALID_FUNCTION: i32 = -32;
 pub const BAD_HANDLE: i32 = -37;
 pub const NO_MEMORY: i32 = -39;
 pub const BAD_BLOCK: i32 = -40;
+pub const BAD_DRIVE: i32 = -46;
 pub const CANNOT_GROW: i32 = -67;
 pub const TRUE: i32 = -1;
 

@@ -1,6 +1,6 @@
 //! Trap 1. `Super` is in `entry.s`.
 
-use crate::call::{self, Call, INVALID_FUNCTION, TRUE};
+use crate::call::{self, BAD_DRIVE, Call, INVALID_FUNCTION, TRUE};
 use crate::cpu::At;
 use crate::host::protocol::gemdos::*;
 use crate::streams::{self, Handle, INPUT, OUTPUT};
@@ -47,6 +47,14 @@ const ALTERNATIVE_RAM_ONLY: u16 = 1;
 
 #[unsafe(no_mangle)]
 extern "C" fn gemdos(call: Call) -> i32 {
+    let result = obey(call);
+    if result == BAD_DRIVE && system::SECTOR_HOOK.get() != 0 {
+        call::unsupported(host::protocol::DISK_DRIVER, 0);
+    }
+    result
+}
+
+fn obey(call: Call) -> i32 {
     let function = call.function();
     let handle = |offset| call.word(offset) as Handle;
     let on_drive = |first, second, third| host::command(function, first, second, third);

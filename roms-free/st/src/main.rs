@@ -37,6 +37,7 @@ extern "C" fn boot() -> i32 {
     memory::start();
     let plan = host::command(host::protocol::PLAN, 0, 0, 0);
     console::CURSOR_ENABLED.set(plan & host::protocol::PLAN_NO_CURSOR == 0);
+    line_a::POINTER_STARTS_SHOWN.set(!console::CURSOR_ENABLED.get());
     plan & host::protocol::PLAN_FROM_DISK
 }
 

@@ -64,6 +64,21 @@ impl Bus {
         self.device(address, Width::Word).map(|device| self.byte(device, address))
     }
 
+    /// Writes a byte in no time.
+    pub fn poke(&mut self, address: u32, value: u8) {
+        let address = address & ADDRESS_MASK;
+        self.follow_beam();
+        match self.device(address, Width::Word) {
+            Some(Device::Ram) => self.mmu.locate(address).into_iter().for_each(|place| self.ram[place] = value),
+            Some(device) => {
+                self.run_mfp(self.clock);
+                self.write_byte(device, address, value);
+                self.rewire(self.clock);
+            }
+            None => {}
+        }
+    }
+
     #[inline(never)]
     pub(super) fn decode_read(&mut self, address: u32, width: Width) -> Result<u16, BusError> {
         let value = match self.permitted_device(address, width) {

@@ -26,9 +26,9 @@ const ACCESS_CYCLES: Cycle = 4;
 /// The ACIAs and the autovectors run on a tenth of the CPU's clock.
 const E_CLOCK_CYCLES: Cycle = 10;
 
-const HBL_LEVEL: u8 = 2;
-const VBL_LEVEL: u8 = 4;
-const MFP_LEVEL: u8 = 6;
+pub const HBL_LEVEL: u8 = 2;
+pub const VBL_LEVEL: u8 = 4;
+pub const MFP_LEVEL: u8 = 6;
 /// From a request to the first instruction boundary at which the CPU can take it.
 const REQUEST_DELAY: Cycle = 4;
 /// What an interrupt acknowledge takes beyond an access. An autovector waits for the E clock as well.

@@ -19,6 +19,8 @@ pub const EXIT: u16 = 0x101;
 pub const UNHANDLED_EXCEPTION: u16 = 0x102;
 /// Ends the run in a call that the firmware lacks: the trap's number, then the function's.
 pub const UNSUPPORTED_CALL: u16 = 0x103;
+/// In place of a trap's number: the program wants files from a drive whose sectors it serves itself.
+pub const DISK_DRIVER: u32 = 0;
 /// Copies bytes to the host's output: their address, then their count.
 pub const PRINT: u16 = 0x104;
 /// Gives the date and time, packed as GEMDOS does, with the date in the upper word.

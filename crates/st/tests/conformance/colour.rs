@@ -208,18 +208,6 @@ fn check(probe: &Probe, folder: &Path) -> Vec<String> {
         differences.push(format!("{}: numbers", probe.name));
     }
     if let [first, .., last] = pixels[..] {
-        let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(probe.name.replace(' ', "_"));
-        std::fs::copy(folder.join("shot.png"), kept.with_extension("png")).unwrap();
-        std::fs::write(kept.with_extension("tos"), &file).unwrap();
-        println!(
-            "{:?}",
-            pixels
-                .iter()
-                .filter(|p| p.1 % 2 == 0)
-                .take(14)
-                .map(|&(x, y)| format!("{x},{y}:{:06x}", picture.colour(x, y)))
-                .collect::<Vec<_>>()
-        );
         println!("{}: {} pixels differ, from {first:?} to {last:?}", probe.name, pixels.len());
     }
     differences.extend((!pixels.is_empty()).then(|| format!("{}: pixels", probe.name)));

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use petri_machine::{Input, Machine, Stop};
-use petri_st::{Options, St};
+use petri_st::{Monitor, Options, St};
 
-use crate::common::finish;
+use crate::common::{finish, program};
 
 fn given(name: &str) -> PathBuf {
     std::env::var_os(name).filter(|path| !path.is_empty()).unwrap_or_else(|| panic!("set {name}")).into()
@@ -53,4 +53,41 @@ fn emutos_boots_to_a_desktop_whose_menus_open() {
     };
     // The desktop is half black, and the top of a menu white.
     assert_eq!([black_under_menu(1500), black_under_menu(50)], [50, 0]);
+}
+
+#[test]
+fn hataris_fullscreen_test_gives_its_reference_picture() {
+    let (folder, mut options) = (given("HATARI_SOURCE").join("tests/screen"), Options::default());
+    options.monitor = Some(Monitor::Colour);
+    let mut st = St::with_program(&fs::read(folder.join("flixfull.prg")).unwrap(), &options).unwrap();
+    // It asks for its screenshot with `Scrdmp`.
+    let (Stop::Crash(crash), _) = finish(&mut st, 500) else { panic!("it asked for no screenshot") };
+    assert!(crash.cause.contains("Scrdmp"), "{}", crash.cause);
+    assert_eq!(crate::colour::differing_pixels(&st.picture(), &folder.join("flix_st.png")).len(), 0);
+}
+
+fn under_emutos(drive: &Path) -> Options {
+    let mut options = Options::with_drive(drive);
+    (options.tos, options.name) = (Some(fs::read(given("EMUTOS")).unwrap().into()), "TEST.TOS".into());
+    options
+}
+
+#[test]
+fn emutos_starts_a_program_from_drive_c_and_passes_on_its_output_and_status() {
+    let reader = r#"
+        clr.w -(sp)| pea name| move.w #$3D,-(sp)| trap #1
+        pea text| pea 5| move.w d0,-(sp)| move.w #$3F,-(sp)| trap #1| pea text| move.w #9,-(sp)| trap #1
+        clr.w -(sp)| pea outside| move.w #$3D,-(sp)| trap #1| neg.w d0| move.w d0,-(sp)| move.w #$4C,-(sp)| trap #1
+        name: .byte "HELLO.TXT",0| outside: .byte "..",92,"HELLO.TXT",0| text: .fill 6"#;
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("c")).unwrap();
+    ["hello.txt", "c/hello.txt"].into_iter().for_each(|name| fs::write(folder.path().join(name), "hello").unwrap());
+    let mut st = St::with_program(&program(reader), &under_emutos(&folder.path().join("c"))).unwrap();
+    // The status is "path not found".
+    assert_eq!(finish(&mut st, 100), (Stop::Exit(34), "hello".into()));
+}
+
+#[test]
+fn mtools_reads_what_emutos_has_written_through_the_floppy_controller() {
+    crate::mtools::check(under_emutos(tempfile::tempdir().unwrap().path()));
 }

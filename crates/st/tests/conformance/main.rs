@@ -5,6 +5,7 @@ mod colour;
 mod common;
 mod full;
 mod hatari;
+mod mtools;
 mod probes;
 mod vectors;
 

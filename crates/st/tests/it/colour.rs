@@ -119,3 +119,14 @@ fn line_a_draws_pixels_lines_rectangles_and_text_where_it_is_told() {
     let expected = [200 << 16 | 160, 4 << 16 | 160, 9, 3, 3, 3, 0, 0, 1, 0, 1, 0, 0, 6, 6, 0];
     assert_eq!(results(&mut boot(&lines.concat(), &in_colour())), expected);
 }
+
+#[test]
+fn a_prg_that_hides_the_pointer_and_shows_it_again_has_one_and_a_tos_program_has_none() {
+    for (name, pixel) in [("PAINT.PRG", 15), ("PAINT.TOS", 0)] {
+        let mut options = in_colour();
+        options.name = name.into();
+        let look = "move.l #text,12(a5)| move.l #$A10069,text| .word $A002| move.l d0,(a6)+|";
+        let lines = format!(".word $A000| movea.l a0,a5| .word $A00A|{look} .word $A009|{look}");
+        assert_eq!(results(&mut boot(&lines, &options)), [0, pixel], "{name}");
+    }
+}

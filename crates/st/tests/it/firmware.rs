@@ -189,3 +189,13 @@ fn a_copy_of_standard_output_is_a_new_handle_that_prints_and_closes() {
     let mut st = boot(&lines.concat(), &Options::default());
     assert_eq!((results(&mut st), st.take_output()), (vec![6, 2, 0, -37], b"hi".to_vec()));
 }
+
+#[test]
+fn a_program_with_a_ram_disk_of_its_own_is_told_that_it_needs_a_tos() {
+    let open = gemdos(0x3D, "l name, w 0");
+    let lines = format!("{open}{SUPER} move.l #name,$476|{open} DATA name: .byte \"D:X\",0");
+    let mut st = boot(&lines, &Options::default());
+    let (Stop::Crash(crash), _) = finish(&mut st, 5) else { panic!("it ran on") };
+    assert!(crash.cause.contains("RAM disk") && crash.cause.contains("--tos"), "{}", crash.cause);
+    assert_eq!(crate::noted(&st), (-46i32).to_be_bytes());
+}

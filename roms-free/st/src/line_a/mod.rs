@@ -6,6 +6,7 @@ mod shapes;
 mod sprites;
 mod variables;
 
+pub use sprites::STARTS_SHOWN as POINTER_STARTS_SHOWN;
 use variables::*;
 
 use crate::cpu::At;

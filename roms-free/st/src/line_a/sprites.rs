@@ -14,6 +14,9 @@ const EXCLUSIVE_OR_FORMAT: i16 = -1;
 const SAVED_WORDS: u32 = 8;
 
 static HAS_STARTED: Volatile<bool> = Volatile::new(false);
+/// A desktop starts a `.PRG` with the pointer showing. We count in the same way, but draw none until it is asked for.
+pub static STARTS_SHOWN: Volatile<bool> = Volatile::new(false);
+static IS_ASKED_FOR: Volatile<bool> = Volatile::new(false);
 
 pub fn draw(x: i16, y: i16, definition: At<i16>, buffer: u32) {
     let [hot_x, hot_y, format, mask_colour, colour] = words(definition);
@@ -63,7 +66,7 @@ pub fn start_pointer() {
     if HAS_STARTED.replace(true) {
         return;
     }
-    set_words(MOUSE_X.at(), &[WIDTH.get() / 2, HEIGHT.get() / 2, 1]);
+    set_words(MOUSE_X.at(), &[WIDTH.get() / 2, HEIGHT.get() / 2, (!STARTS_SHOWN.get()).into()]);
     set_words(POINTER_FORM.at(), &[0, 0, 1, 0, -1]);
     // An arrowhead with an outline.
     for line in 0..12 {
@@ -94,13 +97,14 @@ fn set_hidden(count: i16) {
     without_interrupts(|| {
         undraw(POINTER_BACKGROUND.at().address());
         MOUSE_HIDDEN.set(count);
-        if count == 0 {
+        if count == 0 && IS_ASKED_FOR.get() {
             draw(MOUSE_X.get(), MOUSE_Y.get(), POINTER_FORM.at(), POINTER_BACKGROUND.at().address());
         }
     });
 }
 
 pub fn show_pointer(at_once: bool) {
+    IS_ASKED_FOR.set(true);
     set_hidden(if at_once { 0 } else { (MOUSE_HIDDEN.get() - 1).max(0) });
 }
 
