@@ -384,7 +384,10 @@ impl Inspect for St {
     }
 
     fn interrupt_entered(&self) -> Option<&'static str> {
-        [(HBL_LEVEL, "HBL"), (VBL_LEVEL, "VBL"), (MFP_LEVEL, "MFP")].iter().find(|it| it.0 == self.entered).map(|it| it.1)
+        [(HBL_LEVEL, "HBL"), (VBL_LEVEL, "VBL"), (MFP_LEVEL, "MFP")]
+            .iter()
+            .find(|it| it.0 == self.entered)
+            .map(|it| it.1)
     }
 
     fn beam(&self) -> Beam {

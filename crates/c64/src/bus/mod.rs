@@ -411,6 +411,15 @@ impl Bus {
         }
     }
 
+    /// Writes as if in the cycle that has just passed.
+    pub fn poke(&mut self, address: u16, value: u8) {
+        let (transfer_was_due, watch_hit) = (std::mem::take(&mut self.transfer_is_due), self.watch_hit);
+        self.clock -= 1;
+        self.write_with_care(address, value);
+        self.transfer_is_due |= transfer_was_due;
+        (self.watch_hit, self.deadline) = (watch_hit, 0);
+    }
+
     /// A copy of a CIA that is up to date.
     pub fn cia_now(&self, number: usize) -> Cia {
         let mut cia = self.cias[number].clone();

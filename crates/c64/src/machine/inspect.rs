@@ -27,6 +27,12 @@ impl Inspect for C64 {
         self.history.addresses().map(u32::from).collect()
     }
 
+    fn interrupt_entered(&self) -> Option<&'static str> {
+        const NMI_VECTOR: [u16; 2] = [0xfffa, 0xfffb];
+        let is_nmi = || NMI_VECTOR.map(|address| self.bus.peek(address)) == self.cpu.pc.to_le_bytes().map(Some);
+        self.has_entered.then(|| if is_nmi() { "NMI" } else { "IRQ" })
+    }
+
     fn beam(&self) -> Beam {
         self.bus.vic.beam(self.bus.clock)
     }

@@ -38,6 +38,8 @@ pub struct C64 {
     /// The counts at the program's start.
     origin: Stats,
     history: History,
+    /// Whether the last single step has entered an interrupt.
+    has_entered: bool,
 }
 
 impl C64 {
@@ -61,6 +63,7 @@ impl C64 {
             console: Console::default(),
             origin: Stats::default(),
             history: History::default(),
+            has_entered: false,
         };
         c64.plug_in(program, options);
         c64.cpu.reset(&mut c64.bus);
@@ -150,7 +153,16 @@ impl Machine for C64 {
 
     #[inline(never)]
     fn step(&mut self) -> Result<(), Stop> {
+        self.has_entered = self.cpu.next == Next::Interrupt;
         self.run_step().and_then(|()| self.check_drive())
+    }
+
+    fn clock_rate(&self) -> u64 {
+        self.standard.clock_hz()
+    }
+
+    fn poke(&mut self, address: u32, value: u8) {
+        u16::try_from(address).into_iter().for_each(|address| self.bus.poke(address, value));
     }
 
     fn frame(&self) -> &Frame {
