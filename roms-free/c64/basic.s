@@ -53,7 +53,11 @@ new_program:
 clear_and_rewind:
         jmp rewind
 
+        .org $a65e
+        rts
         .org $a660
+        rts
+        .org $a663
         rts
 
         .org $a68e
@@ -135,11 +139,15 @@ print_text:
         bne @next
 @done:  rts
 
+        .org $ab3b
+        jmp print_space
         .org $ab3f
 print_space:
         lda #SPACE
         jmp CHROUT
 
+        .org $ab45
+        lda #'?'
         .org $ab47
         jmp CHROUT
 
@@ -148,6 +156,7 @@ print_space:
 print_number:
         sta NUMBER
         stx NUMBER+1
+        .org $bdd1
         lda #0
         pha                     ; marks the end of the digits
 @divide:
@@ -171,6 +180,45 @@ print_number:
 @digit: jsr CHROUT
         pla
         bne @digit
+        rts
+
+; RND(1), from which games take random bytes. The numbers are a shift register's, and so not Commodore's.
+        .org $e097
+        jmp random
+        .org $e09a
+        jmp random
+        .org $e0be
+random: ldx #$81
+        jsr @byte
+@halve: dex                     ; each half of the range is as likely as all that lies below it
+        lsr
+        bcs @halve
+        stx EXPONENT
+        stx SEED
+        ldx #0
+        stx NUMBER+4
+@next:  jsr @byte
+        sta NUMBER,x
+        inx
+        cpx #4
+        bne @next
+        lda NUMBER
+        and #$7f
+        sta SEED+1
+        ora #$80
+        sta NUMBER
+        rts
+@byte:  ldy #8
+        lda SEED+4
+@bit:   asl
+        rol SEED+3
+        rol SEED+2
+        bcs @keep
+        eor #$1b
+@keep:  dey
+        bne @bit
+        sta SEED+4
+        lda SEED+2
         rts
 
 ; BASIC's own ways to the KERNAL.
@@ -197,6 +245,8 @@ basic_cold_start:
         jsr init_basic_vectors
         jmp idle
 
+        .org $e39a
+        jmp idle
         .org $e39d
         jmp idle
 

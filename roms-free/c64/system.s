@@ -87,7 +87,8 @@ init_memory:
 ; What is left of that after the test of the memory, for those who skip it: the top is in X and Y.
         .org $fd8c
         clc
-        jsr memory_top
+        .org $fd8d
+        jsr $fe2d
         .org $fd90
         lda #>$0800
         sta MEMORY_BOTTOM+1

@@ -7,6 +7,9 @@ const JSR: u8 = 0x20;
 const JMP: u8 = 0x4c;
 const RTS: u8 = 0x60;
 const JMP_INDIRECT: u8 = 0x6c;
+const STA_INDIRECT_Y: u8 = 0x91;
+const STA_ABSOLUTE_Y: u8 = 0x99;
+const STA_ABSOLUTE_X: u8 = 0x9d;
 
 #[derive(Clone, Default)]
 pub struct History {
@@ -29,6 +32,16 @@ impl History {
     /// Oldest first.
     pub fn addresses(&self) -> impl Iterator<Item = u16> {
         (self.count.saturating_sub(LENGTH)..self.count).map(|step| self.addresses[(step % LENGTH) as usize])
+    }
+
+    /// Whether the last instruction has stored through an index, as a loop does that fills or copies a page.
+    pub fn has_just_swept(&self, x: u8, y: u8, peek: impl Fn(u16) -> Option<u8>) -> bool {
+        match peek(self.last()) {
+            Some(STA_ABSOLUTE_X) => x != 0,
+            Some(STA_ABSOLUTE_Y) => y != 0,
+            Some(STA_INDIRECT_Y) => y == 0xff,
+            _ => false,
+        }
     }
 
     pub fn has_just_returned(&self, peek: impl Fn(u16) -> Option<u8>) -> bool {

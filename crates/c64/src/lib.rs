@@ -63,6 +63,8 @@ pub struct Options {
     pub song: Option<u16>,
     /// A RAM Expansion Unit.
     pub reu: Option<ReuSize>,
+    /// What that holds at first, from its start.
+    pub reu_image: std::sync::Arc<[u8]>,
     /// Which main board it has.
     pub board: Board,
     /// The disk in drive 8. Without one, the drive has the disk that the program came on.

@@ -28,6 +28,7 @@ pub struct Options {
     pub drive_rom: Option<PathBuf>,
     pub roms: Option<PathBuf>,
     pub reu: Option<ReuSize>,
+    pub reu_image: Option<PathBuf>,
     pub start: Option<u16>,
 
     pub monitor: Option<Monitor>,
@@ -94,6 +95,7 @@ impl Options {
             ("--drive-rom", self.drive_rom.is_some(), Computer::C64),
             ("--roms", self.roms.is_some(), Computer::C64),
             ("--reu", self.reu.is_some(), Computer::C64),
+            ("--reu-image", self.reu_image.is_some(), Computer::C64),
             ("--start", self.start.is_some(), Computer::C64),
             ("--monitor", self.monitor.is_some(), Computer::St),
             ("--memory", self.memory.is_some(), Computer::St),
@@ -141,6 +143,10 @@ impl Options {
         (c64.standard, c64.standard_is_chosen) = (self.standard.unwrap_or_default(), self.standard.is_some());
         c64.cia = if self.cia_4485 { CiaBatch::Week4485 } else { CiaBatch::Common };
         (c64.sid, c64.song, c64.reu) = (self.sid, self.song, self.reu);
+        if let Some(path) = &self.reu_image {
+            c64.reu_image = files::read(path, self.reu.map_or(MAX_FILE_BYTES, |size| size.bytes() as u64))?.into();
+            c64.reu.get_or_insert(ReuSize::holding(c64.reu_image.len()));
+        }
         (c64.roms, c64.drive) = (roms::read(self)?, self.drive_rom.is_some());
         c64.folder = self.data_dir.as_deref().map(link).transpose()?;
         Ok(())
@@ -156,7 +162,10 @@ fn link(folder: &Path) -> Result<Link> {
 /// Names the option that would have let a guest find a file, if that or its folder lies beside the program.
 fn advice(path: &str, folder: &Path) -> Option<String> {
     let names: Vec<_> = path.split([':', '/', '\\']).collect();
-    let is_wanted = |entry: &std::fs::DirEntry| names.iter().any(|name| entry.file_name().eq_ignore_ascii_case(name));
+    // A C64 knows its files without these suffixes.
+    let spellings: Vec<_> =
+        names.iter().flat_map(|name| ["", ".prg", ".seq"].map(|it| format!("{name}{it}"))).collect();
+    let is_wanted = |entry: &std::fs::DirEntry| spellings.iter().any(|it| entry.file_name().eq_ignore_ascii_case(it));
     folder.read_dir().ok()?.flatten().find(is_wanted)?;
     let (path, folder) = (quoted(path), folder.components().as_path().display());
     Some(format!("the program did not find {path}, which seems to lie beside it; give --data-dir {folder}"))

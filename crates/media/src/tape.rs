@@ -49,6 +49,8 @@ impl Tape {
             let [address, end, offset] = [2..4, 4..6, 8..12].map(|field| little_endian(&slot[field]));
             match slot[0] {
                 0 => {}
+                // Some programs mark the spare slots as used too.
+                _ if address == 0 && end == 0 => {}
                 _ if offset >= file.len() => return Err(damaged("a file lies past the end, so it is cut short", at)),
                 _ => {
                     let claimed_length = if end > address { end } else { 0x1_0000 } - address;

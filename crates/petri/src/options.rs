@@ -106,6 +106,9 @@ pub struct Hardware {
     /// A RAM Expansion Unit for the C64, from 128k to 16m
     #[arg(long, value_name = "SIZE")]
     reu: Option<ReuSize>,
+    /// What the RAM Expansion Unit holds at first. Without --reu, it is just large enough
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    reu_image: Option<PathBuf>,
     /// A disk in the drive, beside the PROGRAM. With several, Ctrl+D steps through them
     #[arg(long = "disk", value_name = "FILE")]
     disks: Vec<PathBuf>,
@@ -126,7 +129,7 @@ impl Hardware {
         let mut options = Options::default();
         options.standard = self.ntsc.then_some(Standard::Ntsc).or(self.pal.then_some(Standard::Pal));
         (options.cia_4485, options.sid, options.song) = (self.cia_4485, self.sid, self.song);
-        (options.monitor, options.memory) = (self.monitor, self.memory);
+        (options.monitor, options.memory, options.reu_image) = (self.monitor, self.memory, self.reu_image.clone());
         (options.disks, options.data_dir, options.reu) = (self.disks.clone(), self.data_dir.clone(), self.reu);
         options
     }

@@ -70,7 +70,8 @@ impl Dos {
         let address = u16::from_le_bytes([ram[COMMAND + 3], ram[COMMAND + 4]]);
         let count = if length > 5 { ram[COMMAND + 5] } else { 1 };
         match verb {
-            b'E' => return Ok(Some(address)),
+            b'E' if self.volume.fits_1541() => return Ok(Some(address)),
+            b'E' => self.has_declined_code = true,
             b'R' => self.asked = Some((address, count)),
             b'W' => {
                 let bytes = ram[COMMAND + 6..][..usize::from(ram[COMMAND + 5])].to_vec();

@@ -119,6 +119,8 @@ pub struct Dos {
     pub stores: Vec<(u16, u8)>,
     /// The last name that was looked for in vain.
     pub missing: Option<String>,
+    /// `M-E` has asked for code to be run beside a volume that it cannot have been written for.
+    pub has_declined_code: bool,
 }
 
 impl Dos {
@@ -137,6 +139,7 @@ impl Dos {
             asked: None,
             stores: Vec::new(),
             missing: None,
+            has_declined_code: false,
         };
         dos.report(Status::GREETING);
         dos

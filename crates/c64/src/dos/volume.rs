@@ -1,7 +1,7 @@
 //! What the drive holds. A disk has blocks; a tape or a host's folder has only files.
 
 use petri_machine::storage::Link;
-use petri_media::{Block, Disk, Entry, File, FileKind, FileName, Label, Tape, Track};
+use petri_media::{Block, Disk, DiskFormat, Entry, File, FileKind, FileName, Label, Tape, Track};
 
 use super::folder::Folder;
 use super::status::Status;
@@ -53,6 +53,12 @@ pub fn blocks_for(length: usize) -> u16 {
 impl Volume {
     pub fn of_disk(disk: Disk) -> Self {
         Self::Disk { disk, is_written: false }
+    }
+
+    /// Whether a 1541 could hold it. For anything else the drive is of no known kind, and runs nobody's code, so that
+    /// a fast loader falls back on the KERNAL.
+    pub fn fits_1541(&self) -> bool {
+        matches!(self, Self::Empty) || self.disk().is_some_and(|disk| disk.format() != DiskFormat::D81)
     }
 
     pub fn of_folder(link: &Link) -> Self {

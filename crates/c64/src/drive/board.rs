@@ -289,7 +289,10 @@ impl Board {
         }
         if let Some((address, count)) = self.dos.asked.take() {
             let addresses = (0..=count.wrapping_sub(1)).map(|offset| address.wrapping_add(offset.into()));
-            self.dos.answer(addresses.map(|address| self.peek(address).unwrap_or((address >> 8) as u8)).collect());
+            let is_shown = |&address: &u16| address < ROM_START || self.dos.volume.fits_1541();
+            let byte =
+                |address| Some(address).filter(is_shown).and_then(|it| self.peek(it)).unwrap_or((address >> 8) as u8);
+            self.dos.answer(addresses.map(byte).collect());
         }
         result
     }

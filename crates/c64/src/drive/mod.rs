@@ -10,7 +10,7 @@ mod via;
 mod wires;
 
 use petri_cpu6502::{Cpu, Next};
-use petri_media::{Block, DiskFormat};
+use petri_media::Block;
 
 use crate::dos::{Dos, Volume};
 use crate::history::History;
@@ -44,15 +44,10 @@ pub struct Drive {
     pub failure: Option<String>,
 }
 
-/// The user's ROM knows only the 1541's own disks.
-fn needs_our_firmware(volume: &Volume) -> bool {
-    !matches!(volume, Volume::Empty) && volume.disk().is_none_or(|disk| disk.format() == DiskFormat::D81)
-}
-
 impl Drive {
     /// A drive that has been on for a while in a cycle of the C64.
     pub fn new(volume: Volume, roms: &Roms, standard: Standard, now: u64) -> Self {
-        let theirs = roms.drive().filter(|_| !needs_our_firmware(&volume));
+        let theirs = roms.drive().filter(|_| volume.fits_1541());
         let own_firmware = theirs.is_none();
         let mut drive = Self {
             cpu: Cpu::default(),
@@ -157,7 +152,7 @@ impl Drive {
 
     pub fn change_volume(&mut self, volume: Volume, now: u64) {
         self.run_to(now);
-        if needs_our_firmware(&volume) && !self.board.own_firmware {
+        if !volume.fits_1541() && !self.board.own_firmware {
             let pulled = self.board.wires.computer();
             *self = Self::new(volume, &self.roms, self.standard, now);
             self.set_wires(pulled, now);

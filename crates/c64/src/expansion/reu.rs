@@ -35,12 +35,25 @@ const COMPUTER_FIXED: u8 = 0x80;
 /// The chip counts through 19 bits. Larger units latch the rest of the bank beside it.
 const COUNTED: u32 = 0x8_0000;
 const SMALLEST: u32 = 0x2_0000;
+const LARGEST: u32 = 0x100_0000;
 /// Clones share the pieces of this size that neither has written.
 const PIECE: usize = 0x4000;
 
 /// How much memory a RAM Expansion Unit has: a power of two from 128 KB to 16 MB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ReuSize(u32);
+
+impl ReuSize {
+    /// The smallest that holds some bytes, or else the largest.
+    pub fn holding(bytes: usize) -> Self {
+        Self((bytes.min(LARGEST as usize) as u32).next_power_of_two().max(SMALLEST))
+    }
+
+    /// In bytes.
+    pub fn bytes(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// Reads a size such as `512k` or `16M`.
 impl FromStr for ReuSize {
@@ -52,7 +65,7 @@ impl FromStr for ReuSize {
         let with_unit =
             |unit: char, bytes: u32| text.strip_suffix(unit)?.trim().parse::<u32>().ok()?.checked_mul(bytes);
         let bytes = with_unit('k', 1 << 10).or(with_unit('m', 1 << 20));
-        let bytes = bytes.filter(|bytes| bytes.is_power_of_two() && (SMALLEST..=16 << 20).contains(bytes));
+        let bytes = bytes.filter(|bytes| bytes.is_power_of_two() && (SMALLEST..=LARGEST).contains(bytes));
         bytes.map(Self).ok_or("a REU has 128k, 256k, 512k, 1m, 2m, 4m, 8m or 16m")
     }
 }
@@ -89,15 +102,19 @@ pub struct Reu {
 }
 
 impl Reu {
-    pub fn new(ReuSize(size): ReuSize) -> Self {
+    pub fn new(ReuSize(size): ReuSize, image: &[u8]) -> Self {
         let counters = Counters { computer: 0, own: 0, length: 0xffff };
         // Its RAM wakes up in stripes, which every other 128 KB inverts.
         let stripes =
             [0, 1].map(|phase| Arc::new(std::array::from_fn(|at| if (at + 1) >> 1 & 1 == phase { 0xff } else { 0 })));
         let piece = |address: u32| stripes[(address / SMALLEST % 2) as usize].clone();
+        let mut pieces: Vec<Arc<[u8; PIECE]>> = (0..size).step_by(PIECE).map(piece).collect();
+        for (piece, bytes) in pieces.iter_mut().zip(image.chunks(PIECE)) {
+            Arc::make_mut(piece)[..bytes.len()].copy_from_slice(bytes);
+        }
         Self {
             size,
-            pieces: (0..size).step_by(PIECE).map(piece).collect(),
+            pieces,
             latch: 0xff,
             status: 0,
             command: AT_ONCE,

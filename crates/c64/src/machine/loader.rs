@@ -48,6 +48,7 @@ impl C64 {
         }
         if let Start::Run { sys: Some(line) } = start {
             self.bus.memory.ram_mut()[CURRENT_LINE..][..2].copy_from_slice(&line.number.to_le_bytes());
+            self.bus.memory.ram_mut()[SYS_ADDRESS..][..2].copy_from_slice(&line.entry.to_le_bytes());
             self.sys_entry = Some(line.entry);
         }
         self.start_frame();
@@ -120,7 +121,14 @@ impl C64 {
 
     /// Runs the system software until it waits for a program.
     pub(super) fn boot(&mut self) -> Result<(), LoadError> {
-        if self.roms.kernal_is_ours() { self.run_to(SYS_RETURN) } else { self.run_to_prompt() }
+        if !self.roms.kernal_is_ours() {
+            return self.run_to_prompt();
+        }
+        self.run_to(SYS_RETURN)?;
+        for (address, bytes) in LEFT_BY_BASIC {
+            self.bus.memory.ram_mut()[address..][..bytes.len()].copy_from_slice(bytes);
+        }
+        Ok(())
     }
 
     /// Leaves the file's name and the drive as `LOAD` would.

@@ -35,6 +35,8 @@ pub struct C64 {
     /// The address in the `SYS` line that started it.
     sys_entry: Option<u16>,
     console: Console,
+    /// The last file that was asked of a drive that is not there.
+    missing_file: Option<String>,
     /// The counts at the program's start.
     origin: Stats,
     history: History,
@@ -61,6 +63,7 @@ impl C64 {
             return_address: None,
             sys_entry: None,
             console: Console::default(),
+            missing_file: None,
             origin: Stats::default(),
             history: History::default(),
             has_entered: false,
@@ -82,7 +85,7 @@ impl C64 {
 
     fn plug_in(&mut self, program: Option<&Program>, options: &Options) {
         self.bus.board = options.board;
-        self.bus.reu = options.reu.map(|size| Box::new(Reu::new(size)));
+        self.bus.reu = options.reu.map(|size| Box::new(Reu::new(size, &options.reu_image)));
         let mut own_volume = None;
         match program.map(|program| &program.0) {
             Some(Kind::Cartridge(cartridge)) => self.bus.plug_in(Cartridge::new(cartridge)),
@@ -211,7 +214,15 @@ impl Machine for C64 {
     }
 
     fn take_missing_file(&mut self) -> Option<String> {
-        self.bus.drive.as_mut()?.dos_mut().missing.take()
+        self.missing_file.take().or_else(|| self.bus.drive.as_mut()?.dos_mut().missing.take())
+    }
+
+    fn take_warning(&mut self) -> Option<String> {
+        std::mem::take(&mut self.bus.drive.as_mut()?.dos_mut().has_declined_code).then(|| {
+            "the program has sent code to the drive, as a fast loader does, and only a .d64 or .g64 is in a drive that \
+             runs it"
+                .to_owned()
+        })
     }
 
     fn listen(&mut self, listening: bool) {

@@ -2,6 +2,7 @@
 
 use petri_cpu6502::{Flags, Next};
 use petri_machine::{Crash, Stop};
+use petri_media::FileName;
 
 use super::C64;
 use crate::program::basic::{self, BASIC_START};
@@ -22,7 +23,7 @@ impl C64 {
     pub(super) fn check_stop(&mut self) -> Result<(), Stop> {
         let pc = self.cpu.pc;
         if let Some(status) = self.bus.exit.take() {
-            Err(Stop::Exit(status))
+            self.exit(status)
         } else if self.cpu.next == Next::Jammed {
             Err(self.crash(pc))
         } else if self.bus.memory.is_system_rom(pc) {
@@ -30,6 +31,13 @@ impl C64 {
         } else {
             Ok(())
         }
+    }
+
+    /// On a real machine the debug register is a mirror of the SID, which a careless loop may run across.
+    #[cold]
+    fn exit(&self, status: u8) -> Result<(), Stop> {
+        let is_accident = self.history.has_just_swept(self.cpu.x, self.cpu.y, |address| self.bus.peek(address));
+        if is_accident { Ok(()) } else { Err(Stop::Exit(status)) }
     }
 
     #[inline(always)]
@@ -62,9 +70,22 @@ impl C64 {
             system::BASIC_ERROR if self.cpu.x < 0x80 => {
                 self.console.complaint = Some(format!("?ERROR {} OF BASIC", self.cpu.x));
             }
+            system::OPEN_FILE | system::LOAD_FILE if self.bus.drive.is_none() => self.note_missing_file(),
             _ => self.take_quick_path(),
         }
         Ok(())
+    }
+
+    /// With no drive there is no DOS to say which file was wanted.
+    fn note_missing_file(&mut self) {
+        let ram = self.bus.memory.ram();
+        let start = u16::from_le_bytes([ram[system::NAME], ram[system::NAME + 1]]);
+        let name = (0..ram[system::NAME_LENGTH]).filter_map(|at| self.bus.peek(start.wrapping_add(at.into())));
+        let name: Vec<u8> = name.take_while(|&byte| byte != b',').collect();
+        let name = name.rsplit(|&byte| byte == b':').next().filter(|name| !name.is_empty());
+        if ram[system::LAST_DEVICE] == system::DRIVE_DEVICE {
+            self.missing_file = name.map(|name| FileName::new(name).to_string());
+        }
     }
 
     /// The program has come back to the loader. If it has returned into more BASIC, that is not the end.

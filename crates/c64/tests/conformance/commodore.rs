@@ -105,6 +105,19 @@ fn sys_and(line: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+fn what_basic_leaves_in_the_zero_page_is_there_without_it() {
+    let program = Program::parse(b"\x01\x08\x0b\x08\0\0\x9e2061\0\0\0\x60").unwrap();
+    let [ours, theirs] = [Roms::default(), commodores_roms()].map(|roms| {
+        let mut options = Options::default();
+        options.roms = roms;
+        let c64 = C64::new(Some(&program), &options).unwrap();
+        let addresses = [0x03..0x0c, 0x14..0x18, 0x2b..0x35, 0x37..0x3b, 0x53..0x55, 0x8b..0x90, 0xb2..0xb4];
+        addresses.into_iter().flatten().map(|address| petri_machine::Inspect::peek(&c64, address)).collect::<Vec<_>>()
+    });
+    assert_eq!(ours, theirs);
+}
+
+#[test]
 fn basic_goes_on_after_a_sys_and_its_error_is_a_complaint() {
     let outcome = |line: &[u8]| {
         let mut c64 = start(&sys_and(line), commodores_roms(), |_| ());

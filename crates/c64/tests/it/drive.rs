@@ -150,3 +150,11 @@ fn a_clone_from_any_instruction_runs_on_the_same_with_its_drive_and_sound() {
         assert!(ending(c64.clone()) == expected);
     }
 }
+
+#[test]
+fn beside_a_1581s_disk_no_code_is_run_and_a_warning_says_so() {
+    for (format, runs) in [(DiskFormat::D64, true), (DiskFormat::D81, false)] {
+        let (bytes, mut c64) = after(disk(format), "lda #77\nsta $0300\nrts", 1);
+        assert_eq!((bytes == [77], c64.take_warning().is_none()), (runs, runs));
+    }
+}

@@ -184,3 +184,27 @@ fn released_routines_take_as_long_as_they_did() {
     c64.input(Input::Key { key: Key::Return, down: true });
     assert_eq!((run_to_stop(&mut c64), c64.stats().cycles, c64.stats().stalled), (Stop::Exit(0), 1_078_984, 58_852));
 }
+
+#[test]
+fn a_loop_that_runs_across_the_debug_register_is_no_exit() {
+    let mut c64 = start("ldx #$ff\nlda #9\nsta $d700,x\nldy #1\nsta $d7fe,y\nlda #3\nsta $d7ff");
+    assert_eq!(run_to_stop(&mut c64), Stop::Exit(3));
+}
+
+#[test]
+fn rnd_gives_fractions_that_are_spread_evenly() {
+    let text = "lda #0\nsta 2\nnext: jsr $e097\nlda $61\nsta $d7fe\nlda $62\nsta $d7fe\ndec 2\nbne next\nrts";
+    let mut quarters = [0; 4];
+    for &[exponent, high] in output_of(text).as_chunks().0 {
+        assert!(high >= 0x80);
+        quarters[(f64::from(high) / 64.0 * 2_f64.powi(i32::from(exponent) - 128)) as usize] += 1;
+    }
+    assert!(quarters.iter().all(|count| (44..=84).contains(count)), "{quarters:?}");
+}
+
+#[test]
+fn a_file_that_is_asked_of_no_drive_is_named() {
+    let load = "lda #9\nldx #<name\nldy #>name\njsr $ffbd\nldx #8\njsr $ffba\nlda #0\njmp $ffd5\n";
+    let mut c64 = start(&format!("{load}name: .byte \"0:LEVEL,P\""));
+    assert_eq!((run_to_stop(&mut c64), c64.take_missing_file()), (Stop::Exit(0), Some("LEVEL".to_owned())));
+}

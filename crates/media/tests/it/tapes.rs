@@ -25,6 +25,13 @@ fn a_wrong_end_address_gives_way_to_what_the_file_holds() {
 }
 
 #[test]
+fn a_slot_that_is_marked_as_used_and_has_no_addresses_is_spare() {
+    let mut file = tape(0x0804);
+    (file[0x80], file[0x88]) = (1, file.len() as u8);
+    assert_eq!(contents(&file), contents(&tape(0x0804)));
+}
+
+#[test]
 fn a_tape_that_lacks_a_file_is_damaged() {
     assert!(Tape::is_in(&tape(0)) && !Tape::is_in(b"C64-TAPE-RAW") && !Tape::is_in(b"C64 CARTRIDGE   "));
     assert!(matches!(Tape::parse(&tape(0)[..0xa2]), Err(Error::Damaged { offset: 0x60, .. })));

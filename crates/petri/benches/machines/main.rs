@@ -7,10 +7,11 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use petri_assembler::{Instruction, M68000, Mos6502, Source, assemble};
+use petri_media::{Disk, DiskFormat, FileKind, FileName};
 
 const PETRI: &str = env!("CARGO_BIN_EXE_petri");
 /// Speed is taken from the difference between a short and a long run, which cancels start-up and booting.
-const SHORT_RUN: u64 = 300;
+const SHORT_RUN: u64 = 500;
 const RUNS: usize = 3;
 const PAL_FRAME_CYCLES: u64 = 312 * 63;
 
@@ -28,6 +29,11 @@ impl Guest {
         self.name.contains("sound")
     }
 
+    /// It is on a disk, in a true drive.
+    fn has_drive(&self) -> bool {
+        self.name.contains("drive")
+    }
+
     fn is_in_colour(&self) -> bool {
         self.name.contains("colour")
     }
@@ -39,6 +45,12 @@ fn code<I: Instruction>(text: &str, origin: u32) -> Vec<u8> {
 
 fn c64_program(text: &str) -> Vec<u8> {
     [b"\x01\x08\x0b\x08\x00\x00\x9e2061\0\0\0", &code::<Mos6502>(text, 2061)[..]].concat()
+}
+
+fn c64_disk(text: &str) -> Vec<u8> {
+    let mut disk = Disk::new(DiskFormat::D64, &FileName::from_text("bench"), *b"01");
+    disk.add_file(&FileName::from_text("guest"), FileKind::Program, &c64_program(text)).unwrap();
+    disk.to_bytes()
 }
 
 fn st_program(text: &str) -> Vec<u8> {
@@ -73,7 +85,8 @@ fn given(variable: &str) -> Option<PathBuf> {
 fn vice(guest: &Guest, frames: u64) -> Command {
     let mut command = Command::new(given("X64SC").unwrap());
     // With coloured logging, version 3.10 crashes when its output is not a terminal.
-    command.args("-default +logcolorize -model c64 -warp -drive8type 0 -autostartprgmode 1".split(' '));
+    command.args("-default +logcolorize -model c64 -warp -autostartprgmode 1".split(' '));
+    command.args(["-drive8type", if guest.has_drive() { "1542" } else { "0" }]);
     let sound = if guest.sounds() { "-sound -sounddev dummy -soundrate 48000 -soundwarpmode 1" } else { "+sound" };
     command.args(sound.split(' '));
     if let Some(roms) = given("C64_ROMS").filter(|roms| roms.exists()) {
@@ -127,6 +140,7 @@ fn main() {
         guest("busy", "prg", 3.0, c64_program(c64_busy)),
         guest("idle", "prg", 5.0, c64_program(include_str!("c64-idle.s"))),
         guest("busy with sound", "prg", 2.0, c64_program(&[include_str!("c64-sound.s"), c64_busy].concat())),
+        guest("busy with a busy drive", "d64", 4.0, c64_disk(&[include_str!("c64-drive.s"), c64_busy].concat())),
     ];
     let machines: [(_, &[Guest], _, Option<Emulator>); 2] =
         [("ST", &st, "Hatari", Some(hatari)), ("C64", &c64, "x64sc", given("X64SC").is_some().then_some(vice))];

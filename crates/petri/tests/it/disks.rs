@@ -96,6 +96,9 @@ fn scenarios_and_rust_tests_take_a_disk_or_a_folder_beside_the_program() {
     project.write("a.petri", format!("run copier.prg --disk two.d64 --disk one.d64\n{COPY}expect output \"B\""));
     project.write("b.petri", format!("run copier.prg --data-dir folder\n{COPY}expect output \"C\""));
     project.petri("test").gives(0, &[]);
+    project.write("side.prg", "");
+    project.write("copy.txt", COPY);
+    project.petri("run copier.prg --headless --script copy.txt").gives(0, &["`SIDE`", "--data-dir"]);
 
     let mut options = Options::default();
     options.disks = vec![project.path("two.d64")];
@@ -115,6 +118,11 @@ fn start_and_reu_reach_the_machine_and_are_refused_for_the_st() {
     project.write("raw.bin", b"\0\x40\x02\xad\0\xdf\x29\x10\x8d\xff\xd7");
     project.petri("run raw.bin --headless --start 0x4001 --reu 512K").gives(16, &[]);
     project.petri("run raw.bin --headless --start $4001 --reu 128k").gives(0, &[]);
+    // Fetches the unit's first byte as its status.
+    project.guest("fetch", "lda #<(it+1)\nsta $df02\nlda #>(it+1)\nsta $df03\nldx #1\nstx $df07\ndex\nstx $df08\nlda #$91\nsta $df01\nit: lda #0\nsta $d7ff");
+    project.write("it.reu", [42; 200_000]);
+    project.petri("run fetch.prg --headless --reu-image it.reu").gives(42, &[]);
+    project.petri("run fetch.prg --headless --reu-image it.reu --reu 128k").gives(2, &["it.reu: ", "128 KB"]);
     project.petri("run raw.bin --headless --start 70000").gives(2, &["--start"]);
     project.petri("run keys.prg --headless --reu 3m").gives(2, &["--reu"]);
     project.st_guest("a.tos", "clr.w -(sp)| trap #1");
