@@ -6,7 +6,8 @@ use petri_session::describe::registers;
 use petri_session::text::quoted;
 use petri_session::{Result, Session};
 
-use crate::{BYTES_SHOWN, INSTRUCTIONS_SHOWN, MAX_SHOWN, full_name, invalid, number, views};
+use crate::commands::{BYTES_SHOWN, INSTRUCTIONS_SHOWN, MAX_SHOWN, full_name, number};
+use crate::{invalid, views};
 
 const LAST_ADDRESS: u64 = 0xffff;
 

@@ -1,20 +1,22 @@
-//! Running under the debugger: an instruction at a time, until a goal or a breakpoint is reached.
+//! Running under the debugger, either way, until a goal or a breakpoint is reached.
 
-use petri_machine::{Access, Disassembly, Machine};
+use petri_machine::Machine;
+use petri_session::interrupt::is_interrupted;
 use petri_session::listing::is_call;
-use petri_session::{ErrorKind, Result, Session, describe};
+use petri_session::{ErrorKind, Flow, Result, Step};
 
-use super::points::{Points, Step};
-use super::views;
-
-/// A run that nothing stops comes back after this many frames, so that a pipe cannot hang.
-pub const RUN_FRAMES: u64 = 10_000;
+use crate::calls::Calls;
+use crate::lines::{Stride, Walk};
+use crate::points::Point;
+use crate::{Debugger, invalid};
 
 /// Where a run ends, if nothing stops it sooner.
 pub enum Goal {
     None,
     /// After this many more instructions.
     Steps(u64),
+    /// After one, and any interrupts that come before it.
+    Instruction(Calls<()>),
     /// When this many frames are complete.
     Frame(u64),
     /// At the instruction after a call. The stack tells that from the same place in a deeper recursion.
@@ -22,11 +24,29 @@ pub enum Goal {
         address: u32,
         stack: u32,
     },
-    /// After the `rts` that no call matches. `running` is the instruction that the next step runs.
-    Leave {
-        open_calls: i32,
-        running: Disassembly,
-    },
+    /// After the return that no call matches.
+    Leave(Calls<()>),
+    Line(Walk),
+}
+
+/// Why a guest has stopped.
+#[derive(Clone, Copy)]
+pub enum Halt {
+    Goal,
+    /// By its number, with the step that has met it.
+    Point(u64, Step),
+    Exit(u8),
+    Interrupted,
+    /// No earlier moment is kept.
+    Beginning,
+}
+
+/// A run forwards, which goes on a frame at a time so that its caller can listen in between.
+pub struct Run {
+    goal: Goal,
+    is_first_step: bool,
+    /// Where an interrupt has come before the first instruction. Its return is no new arrival there.
+    postponed: Option<u32>,
 }
 
 fn stack_pointer(machine: &dyn Machine) -> u32 {
@@ -43,59 +63,151 @@ impl Goal {
             Self::Steps(1)
         }
     }
+}
 
-    pub fn end_of_subroutine(machine: &dyn Machine) -> Self {
-        Self::Leave { open_calls: 0, running: machine.disassemble(machine.pc()) }
+impl Debugger {
+    pub(crate) fn next_line(&self, stride: Stride) -> Result<Goal> {
+        self.walk(stride).map(Goal::Line)
+    }
+
+    fn walk(&self, stride: Stride) -> Result<Walk> {
+        let sources = self.sources()?;
+        Ok(Walk::new(stride, sources, self.session.machine().pc(), self.focus()))
+    }
+
+    pub(crate) fn start(&mut self, goal: Goal) -> Result<Run> {
+        if self.session.has_crashed() {
+            return invalid("the guest has crashed; `back` goes before that, and `reset` starts it again".into());
+        }
+        self.session.set_watches(self.points.watches());
+        Ok(Run { goal, is_first_step: true, postponed: None })
+    }
+
+    /// Runs on, at most to the end of the frame. A crash is an error.
+    pub(crate) fn advance(&mut self, run: &mut Run) -> Result<Option<Halt>> {
+        match self.run_within_frame(run) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => Ok(Some(Halt::Interrupted)),
+            result => result.map(|halt| self.session.exit_status().map(Halt::Exit).or(halt)),
+        }
+    }
+
+    fn run_within_frame(&mut self, run: &mut Run) -> Result<Option<Halt>> {
+        let end = self.session.stats().frames + 1;
+        match &run.goal {
+            Goal::None if self.points.is_empty() => self.session.run_frame()?,
+            // An inlined call is entered without running anything.
+            Goal::Line(walk) if run.is_first_step => {
+                if let Some(level) = walk.new_line(self.sources()?, self.session.machine().pc()) {
+                    self.set_focus(Some(level.body));
+                    return Ok(Some(Halt::Goal));
+                }
+            }
+            _ => {}
+        }
+        while self.session.stats().frames < end
+            && let Some(step) = self.session.step()?
+        {
+            let arrived = run.postponed.take_if(|address| *address == step.to).is_none();
+            if std::mem::take(&mut run.is_first_step) && matches!(step.flow, Flow::Interrupt(_)) {
+                run.postponed = Some(step.from);
+            }
+            if let Some(number) = self.points.stopping_after(&step, arrived) {
+                return Ok(Some(self.halt_at(number, step)));
+            } else if self.reaches(&mut run.goal, &step) {
+                return Ok(Some(Halt::Goal));
+            }
+        }
+        Ok(None)
+    }
+
+    fn halt_at(&mut self, number: u64, step: Step) -> Halt {
+        if let Some(Point::Code(place)) = self.points.get(number) {
+            self.set_focus(place.body_at(self.session.machine().pc()));
+        }
+        Halt::Point(number, step)
     }
 
     /// Notes a step, and tells whether it was the last.
-    fn is_reached_by_step(&mut self, machine: &dyn Machine) -> bool {
-        match self {
-            Self::None => false,
-            Self::Steps(left) => {
+    fn reaches(&mut self, goal: &mut Goal, step: &Step) -> bool {
+        match goal {
+            Goal::None => false,
+            Goal::Steps(left) => {
                 *left = left.saturating_sub(1);
                 *left == 0
             }
-            Self::Frame(frames) => machine.stats().frames >= *frames,
-            Self::Return { address, stack } => machine.pc() == *address && stack_pointer(machine) >= *stack,
-            Self::Leave { open_calls, running } => {
-                *open_calls += i32::from(is_call(running)) - i32::from(running.text == "rts");
-                *running = machine.disassemble(machine.pc());
-                *open_calls < 0
+            Goal::Instruction(calls) => {
+                let was_in_interrupt = calls.is_in_interrupt();
+                calls.follow(step, || ());
+                !was_in_interrupt && !calls.is_in_interrupt()
+            }
+            Goal::Frame(frames) => self.session.stats().frames >= *frames,
+            Goal::Return { address, stack } => step.to == *address && stack_pointer(self.session.machine()) >= *stack,
+            Goal::Leave(calls) => {
+                let leaves = step.flow.returns() && calls.open().is_empty();
+                calls.follow(step, || ());
+                leaves
+            }
+            Goal::Line(walk) => {
+                let level = walk.arrives(&self.session.program().sources, step);
+                level.inspect(|level| self.set_focus(Some(level.body))).is_some()
             }
         }
     }
-}
 
-/// Steps to the goal or until something else stops the guest, and tells what and where.
-pub fn run(session: &mut Session, points: &Points, mut goal: Goal) -> Result<String> {
-    if session.has_crashed() {
-        return Err(ErrorKind::Input.because("the guest has crashed; `reset` starts it again"));
+    /// Goes back to before a step, or as far as there is a past.
+    fn go_before(&mut self, step: Option<Step>) -> Result<Halt> {
+        if is_interrupted() {
+            return Ok(Halt::Interrupted);
+        }
+        self.session.go_back_to(step.map_or(0, |step| step.start))?;
+        self.set_focus(None);
+        Ok(if step.is_some() { Halt::Goal } else { Halt::Beginning })
     }
-    session.set_watches(points.watches());
-    let limit = session.stats().frames + RUN_FRAMES;
-    let reason = loop {
-        let (from, instruction) = (session.machine().beam(), session.machine().pc());
-        match session.step() {
-            Err(error) if error.kind() == ErrorKind::Interrupted => break "interrupted\n".to_owned(),
-            result => result?,
-        }
-        if let Some(status) = session.exit_status() {
-            return Ok(format!("the guest exited with status {status}"));
-        }
-        let access = session.take_watch_hit();
-        let (machine, program) = (session.machine(), session.program());
-        if let Some(point) = points.stopping(&Step { pc: machine.pc(), from, to: machine.beam(), access }, program) {
-            let culprit = access.map(|Access { value, write, .. }| {
-                let verb = if write { "wrote" } else { "read" };
-                format!(": {} {verb} ${value:02X}", describe::place(program, instruction))
-            });
-            break format!("{point}{}\n", culprit.unwrap_or_default());
-        } else if goal.is_reached_by_step(machine) {
-            break String::new();
-        } else if session.stats().frames >= limit {
-            break format!("nothing has stopped the guest in {RUN_FRAMES} frames\n");
-        }
-    };
-    Ok(reason + &views::position(session))
+
+    pub(crate) fn back(&mut self, steps: u64) -> Result<Halt> {
+        let Some(skipped) = steps.checked_sub(1) else { return Ok(Halt::Goal) };
+        let step = self.session.past().nth(skipped as usize);
+        self.go_before(step)
+    }
+
+    /// Passes over interrupts, and stops at a watchpoint as a step forwards does.
+    pub(crate) fn back_an_instruction(&mut self) -> Result<Halt> {
+        /// Longer than any handler runs.
+        const MOST_STEPS: usize = 20_000;
+        self.session.set_watches(self.points.watches());
+        let found = {
+            let mut past = self.session.past();
+            let mut last = past.next();
+            while let Some(exit) = last.filter(|step| step.flow == Flow::Resume) {
+                let entry = past.by_ref().take(MOST_STEPS).find(|step| step.is_resumed_at(exit.to));
+                if entry.is_none_or(|entry| entry.flow == Flow::Call) {
+                    break;
+                }
+                last = past.next();
+            }
+            last
+        };
+        let watched = found.and_then(|step| Some(Halt::Point(self.points.stopping_after(&step, false)?, step)));
+        self.go_before(found).map(|halt| watched.unwrap_or(halt))
+    }
+
+    pub(crate) fn back_a_line(&mut self) -> Result<Halt> {
+        let (walk, sources) = (self.walk(Stride::Over)?, self.sources()?.clone());
+        let found = walk.back(&sources, self.session.past());
+        let halt = self.go_before(found.map(|(step, _)| step))?;
+        self.set_focus(found.map(|(_, level)| level.body));
+        Ok(halt)
+    }
+
+    /// Goes back to the last breakpoint, or to before the last access that a watchpoint sees.
+    pub(crate) fn reverse(&mut self) -> Result<Halt> {
+        self.session.set_watches(self.points.watches());
+        let mut past = self.session.past().take_while(|_| !self.points.is_empty());
+        let found = past.find_map(|step| Some((self.points.stopping_before(&step)?, step)));
+        drop(past);
+        Ok(match (self.go_before(found.map(|(_, step)| step))?, found) {
+            (Halt::Goal, Some((number, step))) => self.halt_at(number, step),
+            (halt, _) => halt,
+        })
+    }
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use petri_machine::{Access, Beam, Watch};
-use petri_session::{Program, describe};
+use petri_machine::{Beam, Watch};
+use petri_session::{Flow, Place, Program, Step, describe};
 
+#[derive(Clone, PartialEq, Eq)]
 pub enum Point {
-    Address(u32),
+    Code(Place),
     Raster(Beam),
-    Watch(Watch),
+    /// A variable may lie in several places. There is at least one.
+    Watch(Vec<Watch>),
 }
 
 /// The points in force, by their numbers.
@@ -18,50 +20,48 @@ pub struct Points {
     last_number: u64,
 }
 
-/// What one step did.
-pub struct Step {
-    pub pc: u32,
-    pub from: Beam,
-    pub to: Beam,
-    pub access: Option<Access>,
-}
-
 impl Point {
-    fn stops(&self, step: &Step) -> bool {
+    /// `address` is that of the instruction that the guest would stop before.
+    fn stops(&self, step: &Step, address: Option<u32>) -> bool {
+        let [from, to] = step.beams;
         match self {
-            Self::Address(address) => step.pc == *address,
-            Self::Raster(beam) if step.from <= step.to => step.from < *beam && *beam <= step.to,
+            Self::Code(place) => address.is_some_and(|address| place.contains(address)),
+            Self::Raster(beam) if from <= to => from < *beam && *beam <= to,
             // The beam has gone back to the top.
-            Self::Raster(beam) => step.from < *beam && step.from.line == beam.line || *beam <= step.to,
-            Self::Watch(watch) => step.access.is_some_and(|access| {
-                // An access of several bytes is reported by its first.
-                let reaches = *watch.addresses.start() <= access.address.saturating_add(3);
-                reaches
-                    && access.address <= *watch.addresses.end()
-                    && if access.write { watch.writes } else { watch.reads }
+            Self::Raster(beam) => from < *beam && from.line == beam.line || *beam <= to,
+            // A word is reported by its first byte.
+            Self::Watch(watches) => step.access.is_some_and(|access| {
+                let sees = |address| watches.iter().any(|watch| watch.sees(address, access.write));
+                sees(access.address) || sees(access.address | 1)
             }),
         }
     }
 
-    fn describe(&self, number: u64, program: &Program) -> String {
+    pub fn describe(&self, number: u64, program: &Program) -> String {
         match self {
-            Self::Address(address) => format!("breakpoint {number} at {}", describe::place(program, *address)),
+            Self::Code(place) => {
+                let line = place.line.map(|line| format!("{}, ", program.sources.describe(line))).unwrap_or_default();
+                let more =
+                    if place.stops.len() > 1 { format!(" and {} more", place.stops.len() - 1) } else { String::new() };
+                format!("breakpoint {number} at {line}{}{more}", describe::place(program, place.address()))
+            }
             Self::Raster(Beam { line, cycle }) => format!("breakpoint {number} at raster line {line}, cycle {cycle}"),
-            Self::Watch(Watch { addresses, reads, .. }) => format!(
+            Self::Watch(watches) => format!(
                 "watchpoint {number} on {} of {} byte(s) at {}",
-                if *reads { "reads" } else { "writes" },
-                u64::from(addresses.end() - addresses.start()) + 1,
-                describe::place(program, *addresses.start()),
+                if watches[0].reads { "reads" } else { "writes" },
+                watches.iter().map(|it| u64::from(it.addresses.end() - it.addresses.start()) + 1).sum::<u64>(),
+                describe::place(program, *watches[0].addresses.start()),
             ),
         }
     }
 }
 
 impl Points {
-    /// Adds a point, and describes it.
-    pub fn add(&mut self, point: Point, program: &Program) -> String {
+    /// Gives its number.
+    pub fn add(&mut self, point: Point) -> u64 {
         self.last_number += 1;
-        self.points.entry(self.last_number).or_insert(point).describe(self.last_number, program)
+        self.points.insert(self.last_number, point);
+        self.last_number
     }
 
     pub fn remove(&mut self, number: u64) -> bool {
@@ -72,17 +72,34 @@ impl Points {
         self.points.clear();
     }
 
-    pub fn list(&self, program: &Program) -> Vec<String> {
-        self.points.iter().map(|(&number, point)| point.describe(number, program)).collect()
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty()
+    }
+
+    pub fn get(&self, number: u64) -> Option<&Point> {
+        self.points.get(&number)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (u64, &Point)> {
+        self.points.iter().map(|(&number, point)| (number, point))
     }
 
     pub fn watches(&self) -> Vec<Watch> {
-        let watch = |point: &Point| if let Point::Watch(watch) = point { Some(watch.clone()) } else { None };
-        self.points.values().filter_map(watch).collect()
+        self.points
+            .values()
+            .flat_map(|point| if let Point::Watch(watches) = point { &watches[..] } else { &[] })
+            .cloned()
+            .collect()
     }
 
-    /// Describes the first point that stops the guest after a step.
-    pub fn stopping(&self, step: &Step, program: &Program) -> Option<String> {
-        self.points.iter().find(|(_, point)| point.stops(step)).map(|(&number, point)| point.describe(number, program))
+    /// The first point that stops a guest after a step. Breakpoints count only if it has `arrived` anew.
+    pub fn stopping_after(&self, step: &Step, arrived: bool) -> Option<u64> {
+        self.all().find(|(_, point)| point.stops(step, arrived.then_some(step.to))).map(|(number, _)| number)
+    }
+
+    /// The first that stops a guest before a step, when it runs backwards.
+    pub fn stopping_before(&self, step: &Step) -> Option<u64> {
+        let address = (!matches!(step.flow, Flow::Interrupt(_))).then_some(step.from);
+        self.all().find(|(_, point)| point.stops(step, address)).map(|(number, _)| number)
     }
 }

@@ -1,15 +1,58 @@
 //! What the debugger shows of a machine. None of it has side effects.
 
+use petri_harness::internal::read;
 use petri_machine::{Beam, Computer, Inspect, Stats};
-use petri_session::{ErrorKind, Result, Session, describe, listing};
+use petri_session::source::{Line, Sources};
+use petri_session::stack::Call;
+use petri_session::text::decode;
+use petri_session::{Error, ErrorKind, Result, Session, describe, listing};
+
+use crate::values::{Value, View};
 
 const BYTES_A_LINE: usize = 16;
+/// `source` shows this many lines before the current one, and after it.
+const SOURCE_REACH: u32 = 5;
+const LONGEST_LINE: usize = 200;
+const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
-/// The next instruction, and the function that it lies in.
-pub fn position(session: &Session) -> String {
-    let (machine, program) = (session.machine(), session.program());
-    let name = program.symbols.describe(machine.pc()).map(|name| format!("in {name}\n")).unwrap_or_default();
-    name + &listing::line_in_memory(machine, program, machine.pc())
+/// The next instruction, after the symbol that it lies in and the line of a call.
+pub fn position(session: &Session, innermost: Call, call: Call) -> String {
+    let (machine, program, address) = (session.machine(), session.program(), innermost.frame.address);
+    let name = program.symbols.describe(address).map(|name| format!("in {name}\n")).unwrap_or_default();
+    let line = call.level.map(|level| {
+        let text = lines_around(&program.sources, level.line, 0).map(|text| text + "\n").unwrap_or_default();
+        format!("{}\n{text}", call.describe(program))
+    });
+    name + &line.unwrap_or_default() + &listing::line_in_memory(machine, program, address)
+}
+
+fn lines_around(sources: &Sources, line: Line, reach: u32) -> Result<String> {
+    let path = &sources.file(line).path;
+    if !path.is_file() {
+        return Err(Error::in_file(path, "this source file is not there"));
+    }
+    let (text, wanted) =
+        (decode(&read(path, MAX_SOURCE_BYTES)?), line.number.saturating_sub(reach)..=line.number.saturating_add(reach));
+    let shown = text.lines().zip(1..).filter(|(_, number)| wanted.contains(number)).map(|(text, number)| {
+        let text: String = text.chars().filter(|&it| it == '\t' || !it.is_control()).take(LONGEST_LINE).collect();
+        format!("{}{number:>5}  {text}", if number == line.number { '>' } else { ' ' }).trim_end().to_owned()
+    });
+    shown
+        .reduce(|all, next| all + "\n" + &next)
+        .ok_or_else(|| Error::in_file(path, format!("it has no line {}", line.number)))
+}
+
+pub fn source(sources: &Sources, line: Line) -> Result<String> {
+    Ok(format!("{}\n{}", sources.describe(line), lines_around(sources, line, SOURCE_REACH)?))
+}
+
+pub fn backtrace(session: &Session, calls: &[Call]) -> String {
+    calls.iter().map(|call| call.describe(session.program())).collect::<Vec<_>>().join("\n")
+}
+
+pub fn variables<'a>(view: &View<'a>, variables: Vec<(String, Value<'a>)>) -> String {
+    let lines = variables.iter().map(|(name, value)| format!("{name} = {}", view.show(value)));
+    lines.reduce(|all, next| all + "\n" + &next).unwrap_or_else(|| "there are none here".into())
 }
 
 pub fn registers(session: &Session) -> String {

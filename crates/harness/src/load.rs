@@ -10,12 +10,15 @@ use crate::{Result, files};
 /// The limit for a program, an image or a file of symbols: the 68000's whole address space.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
-/// Reads a program, and the labels in a `.lbl` file beside it.
+/// Reads a program, and the symbols that cc65 or llvm-mos has left beside it.
 pub fn read_program(path: &Path, choice: Choice) -> Result<Program> {
     let mut program = Program::parse_with(path, files::read(path, MAX_FILE_BYTES)?, choice)?;
     if program.symbols.is_empty() {
-        // Nobody asked for that file, so its faults are no reason not to run.
+        // Nobody asked for those files, so their faults are no reason not to run.
+        let mut with_lines = [path.with_extension("dbg"), path.with_added_extension("elf")].into_iter();
+        let sources = with_lines.any(|path| read_symbols(&mut program, &path).is_ok()).then(|| program.sources.clone());
         _ = read_symbols(&mut program, &path.with_extension("lbl"));
+        program.sources = sources.unwrap_or(program.sources);
     }
     Ok(program)
 }

@@ -16,7 +16,7 @@ use crate::options::{Hardware, RunOptions, WINDOW_KEYS};
 use crate::target::{ProgramFile, Target};
 use crate::terminal::{print, print_verdict};
 use crate::test::Test;
-use crate::{debug, run};
+use crate::{dap, debug, run};
 
 /// Builds, runs, tests and debugs programs for the Atari ST and the Commodore 64
 #[derive(Parser, Debug)]
@@ -48,9 +48,9 @@ pub enum Petri {
 {WINDOW_KEYS}"))]
     Run {
         #[command(flatten)]
-        target: Target,
-        #[command(flatten)]
         options: RunOptions,
+        #[command(flatten)]
+        target: Target,
     },
     /// Start a Cargo package with a small game and a golden test
     #[command(after_help = "Examples:\n  petri new hello --machine c64\n  cd hello && cargo run")]
@@ -86,10 +86,11 @@ pub enum Petri {
     /// List a program's instructions, with its symbols
     #[command(after_help = "Examples:\n  petri disasm game.elf\n  petri disasm game.prg --symbols game.lbl")]
     Disasm(ProgramFile),
-    /// Step through a program, from a terminal or a pipe
+    /// Step through a program by source line, backwards too
     #[command(after_help = r"Examples:
   petri debug game.rs --machine c64
-  printf 'break main\ncontinue\nregisters\n' | petri debug game.elf
+  printf 'break main.rs:12\ncontinue\nlocals\n' | petri debug game
+  petri debug game.elf --gdb 2159
 
 `help` in the debugger lists its commands.")]
     Debug {
@@ -97,7 +98,16 @@ pub enum Petri {
         target: Target,
         #[command(flatten)]
         hardware: Hardware,
+        /// ST: wait for GDB on this port of 127.0.0.1
+        #[arg(long, value_name = "PORT")]
+        gdb: Option<u16>,
     },
+    /// Debug for an editor, by the Debug Adapter Protocol on stdin and stdout
+    #[command(after_help = r#"Examples:
+  petri dap
+
+The editor starts it. `launch` takes `program` and `args`, as in {"program": "game.rs", "args": ["--machine", "c64"]}."#)]
+    Dap,
     /// Print a shell's completions for petri and the four games
     #[command(after_help = "Examples:\n  source <(petri completions bash)\n  petri completions fish | source")]
     Completions {
@@ -121,7 +131,14 @@ impl Petri {
             Self::Test(test) => test.execute()?,
             Self::Compare { expected, actual, diff } => compare(&expected, &actual, diff.as_deref())?,
             Self::Disasm(file) => write_listing(&file.load()?, |text| print(text)).map(|()| 0)?,
-            Self::Debug { target, hardware } => debug::debug(target.start(&hardware, true)?)?,
+            Self::Debug { target, hardware, gdb: None } => debug::debug(target.start(&hardware, true)?)?,
+            Self::Debug { target, hardware, gdb: Some(port) } => {
+                debug::serve_gdb(target.start(&hardware, true)?, port)?
+            }
+            Self::Dap => {
+                dap::serve();
+                0
+            }
             Self::Completions { shell } => print(completions(shell)).map(|()| 0)?,
         })
     }

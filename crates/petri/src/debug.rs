@@ -1,15 +1,27 @@
 //! `petri debug`: the debugger's commands, from a terminal or a pipe.
 
 use std::io::{self, IsTerminal, Read, Write};
+use std::net::{Ipv4Addr, TcpListener};
 
 use anyhow::{Context, ensure};
-use petri_debugger::Debugger;
+use petri_debugger::{Debugger, gdb};
+use petri_machine::Computer;
 use petri_session::interrupt::is_interrupted;
 use petri_session::{ErrorKind, Session};
 
 use crate::terminal::{GuestOutput, note, print};
 
 const MAX_LINE_BYTES: usize = 1 << 16;
+
+/// Waits for GDB. Port 0 is any free one.
+pub fn serve_gdb(mut session: Session, port: u16) -> anyhow::Result<u8> {
+    ensure!(session.program().computer() == Computer::St, "--gdb is for the ST, and this program is for the C64");
+    let listener =
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot listen on port {port}"))?;
+    note(format!("Waiting for GDB: target remote {}", listener.local_addr()?));
+    session.admit(Box::new(GuestOutput));
+    Ok(gdb::serve(Debugger::new(session), &listener)?)
+}
 
 /// From a pipe, the exit status is that of the first command that failed.
 pub fn debug(mut session: Session) -> anyhow::Result<u8> {

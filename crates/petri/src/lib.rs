@@ -4,6 +4,7 @@
 
 mod build;
 mod commands;
+mod dap;
 mod debug;
 mod games;
 mod new;

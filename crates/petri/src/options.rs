@@ -10,6 +10,13 @@ use petri_harness::{ErrorKind, Memory, Monitor, Options, Result, ReuSize, SidMod
 
 const MAX_FRAMES: u64 = 100_000_000;
 
+/// The groups of `--help`. The common options have none, and come first.
+const WINDOW: &str = "Window";
+const WRITING: &str = "Files to write";
+const MEASURING: &str = "Measuring";
+pub const C64: &str = "Commodore 64";
+pub const ST: &str = "Atari ST";
+
 pub const WINDOW_KEYS: &str = "In the window:
   arrows, right Ctrl   the joystick (with Shift, the arrows are cursor keys)
   F9 pause   F10 one frame   F11 fast   F12 screenshot   Ctrl+Z rewind
@@ -35,7 +42,6 @@ fn one_of<T: Copy + Send + Sync>(values: &'static [(&'static str, T)]) -> impl T
 }
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "Run options")]
 pub struct RunOptions {
     /// No window, full speed. Without --frames or --script, it stops after 100,000 frames with status 3
     #[arg(long)]
@@ -49,62 +55,71 @@ pub struct RunOptions {
     /// Write the last complete frame as PNG
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    pub window: WindowOptions,
     /// Write what the player does as a script
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = WRITING)]
     pub record: Option<PathBuf>,
     /// Write the run as an animated GIF
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = WRITING)]
     pub video: Option<PathBuf>,
     /// Write the run's sound as a WAV file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = WRITING)]
     pub wav: Option<PathBuf>,
-    /// Open no sound device
-    #[arg(long)]
-    pub mute: bool,
     /// Keep what the guest writes on a disk or cartridge in its file
-    #[arg(long)]
+    #[arg(long, help_heading = WRITING)]
     pub write_disk: bool,
     /// Print the counts of frames, cycles and stalled cycles on stderr
-    #[arg(long)]
+    #[arg(long, help_heading = MEASURING)]
     pub stats: bool,
-    /// Print the cycles spent in each function on stderr
-    #[arg(long)]
+    /// Print the cycles of each function and line, and the slowest frames, on stderr
+    #[arg(long, help_heading = MEASURING)]
     pub profile: bool,
-    /// Open the window at N times the machine's size
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=8))]
-    pub scale: u8,
-    /// Run the window as fast as the host can
-    #[arg(long)]
-    pub fast: bool,
+    /// Write calls, interrupts and frames as a time line for Perfetto
+    #[arg(long, value_name = "FILE.json", help_heading = MEASURING)]
+    pub trace: Option<PathBuf>,
     #[command(flatten)]
     pub hardware: Hardware,
 }
 
 #[derive(Args, Debug)]
+pub struct WindowOptions {
+    /// Open the window at N times the machine's size
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=8), help_heading = WINDOW)]
+    pub scale: u8,
+    /// Run the window as fast as the host can
+    #[arg(long, help_heading = WINDOW)]
+    pub fast: bool,
+    /// Open no sound device
+    #[arg(long, help_heading = WINDOW)]
+    pub mute: bool,
+}
+
+#[derive(Args, Debug)]
 pub struct Hardware {
     /// A PAL C64 (the default)
-    #[arg(long, overrides_with = "ntsc")]
+    #[arg(long, overrides_with = "ntsc", help_heading = C64)]
     pal: bool,
     /// An NTSC C64
-    #[arg(long, overrides_with = "pal")]
+    #[arg(long, overrides_with = "pal", help_heading = C64)]
     ntsc: bool,
     /// A C64 with the CIAs stamped 4485, whose serial port differs by a cycle
-    #[arg(long, hide_short_help = true)]
+    #[arg(long, hide_short_help = true, help_heading = C64)]
     cia_4485: bool,
     /// The C64's sound chip [default: the one that a tune asks for, or the 6581]
-    #[arg(long, value_name = "MODEL", value_parser = one_of(&[("6581", SidModel::Mos6581), ("8580", SidModel::Mos8580)]))]
+    #[arg(long, value_name = "MODEL", value_parser = one_of(&[("6581", SidModel::Mos6581), ("8580", SidModel::Mos8580)]), help_heading = C64)]
     sid: Option<SidModel>,
     /// Which tune of a .sid file, from 1
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = C64)]
     song: Option<u16>,
     /// The ST's monitor [default: mono, unless the program is marked for colour]
-    #[arg(long, ignore_case = true, value_parser = one_of(MONITORS))]
+    #[arg(long, ignore_case = true, value_parser = one_of(MONITORS), help_heading = ST)]
     monitor: Option<Monitor>,
     /// The ST's RAM [default: 1m]
-    #[arg(long, value_name = "SIZE", ignore_case = true, value_parser = one_of(MEMORIES))]
+    #[arg(long, value_name = "SIZE", ignore_case = true, value_parser = one_of(MEMORIES), help_heading = ST)]
     memory: Option<Memory>,
     /// A RAM Expansion Unit for the C64, from 128k to 16m
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", help_heading = C64)]
     reu: Option<ReuSize>,
     /// What the RAM Expansion Unit holds at first. Without --reu, it is just large enough
     #[arg(long, value_name = "FILE", hide_short_help = true)]

@@ -1,13 +1,12 @@
 //! A run from start to end: headless or in the window, played by a script or a person.
 
-use petri_debugger::Profile;
+use petri_debugger::{Profile, Trace};
 use petri_harness::internal::{
     Goldens, Player, Recorder, Script, Video, WavWriter, check_writable, screenshot, write, write_media,
 };
 use petri_session::{ErrorKind, Result, Session};
 
 use crate::options::RunOptions;
-use crate::speaker::Speaker;
 use crate::terminal::{GuestOutput, ignore_closing, note};
 use crate::window::Window;
 
@@ -26,16 +25,7 @@ pub fn run(start: impl FnOnce() -> Result<Session>, options: &RunOptions, patien
     }
     options.screenshot.as_deref().map_or(Ok(()), check_writable)?;
     admit_audiences(&mut session, options)?;
-    let mut window = (!options.headless).then(|| Window::open(&session, options.scale, options.fast)).transpose()?;
-    if let Some(window) = window.as_mut().filter(|_| !options.mute) {
-        match Speaker::open() {
-            Some(speaker) => {
-                window.keep_time_with(speaker.clock());
-                session.admit(Box::new(speaker));
-            }
-            None => note("There is no sound device, so this run is silent. With --mute, none is looked for."),
-        }
-    }
+    let window = (!options.headless).then(|| Window::open(&mut session, &options.window)).transpose()?;
 
     let mut player = Player::new(Goldens::Check);
     let result = match (script, window) {
@@ -75,6 +65,9 @@ fn admit_audiences(session: &mut Session, options: &RunOptions) -> Result<()> {
     if let Some(path) = &options.record {
         let command_line: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
         session.admit(Box::new(Recorder::create(path, &command_line.join(" "))?));
+    }
+    if let Some(path) = &options.trace {
+        session.admit(Box::new(Trace::create(path, |warning| note(format!("warning: {warning}")))?));
     }
     if options.profile {
         session.admit(Box::new(Profile::new(|table| note(table))));

@@ -44,7 +44,7 @@ pub fn launch(words: &[String], folder: &Path, scripted: bool) -> Result<Launch>
 }
 
 /// Makes a command take its paths as relative to a folder.
-fn with_paths_in(folder: &Path, command: clap::Command) -> clap::Command {
+pub fn with_paths_in(folder: &Path, command: clap::Command) -> clap::Command {
     let rebase = |argument: Arg| {
         let folder = folder.to_owned();
         let is_path = argument.get_value_parser().type_id() == TypeId::of::<PathBuf>();
@@ -54,7 +54,7 @@ fn with_paths_in(folder: &Path, command: clap::Command) -> clap::Command {
 }
 
 /// The cause and any tip, without the advice that is meant for a shell.
-fn on_one_line(error: clap::Error) -> Error {
+pub fn on_one_line(error: clap::Error) -> Error {
     let message = error.to_string();
     let is_advice = |line: &str| line.starts_with("Usage:") || line.starts_with("For more information");
     let cause: Vec<_> = message.lines().map(str::trim).take_while(|line| !is_advice(line)).collect();
@@ -71,6 +71,7 @@ fn refuse_misplaced(options: &RunOptions, save_prg: Option<&Path>) -> Result<()>
         ("--wav", options.wav.is_some()),
         ("--write-disk", options.write_disk),
         ("--stats", options.stats),
+        ("--trace", options.trace.is_some()),
         ("--profile", options.profile),
         ("--save-prg", save_prg.is_some()),
     ];

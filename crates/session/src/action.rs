@@ -14,6 +14,10 @@ pub enum Action {
     Disk(Option<usize>),
     /// Puts the next disk in. An audience is told which that is.
     NextDisk,
+    /// Writes a byte at an address.
+    Poke(u32, u8),
+    /// Changes one of the CPU's registers, by its name.
+    Register(&'static str, u32),
     /// Starts the program again on a fresh machine.
     Reset,
 }

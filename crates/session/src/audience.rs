@@ -4,13 +4,14 @@ use std::path::Path;
 
 use petri_machine::Machine;
 
-use crate::{Action, Program, Result};
+use crate::{Action, Program, Result, Step};
 
 /// How much of a run lies before some point in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moment {
     /// Complete frames.
     pub frames: u64,
+    pub cycles: u64,
     pub actions: usize,
     pub samples: u64,
 }
@@ -40,8 +41,8 @@ pub trait Audience {
         Ok(())
     }
 
-    /// The instruction at an address has taken some cycles.
-    fn stepped(&mut self, _address: u32, _cycles: u64) {}
+    /// The machine has taken a step, whose first write is its access.
+    fn stepped(&mut self, _step: &Step, _machine: &dyn Machine, _program: &Program) {}
 
     /// A frame is complete.
     fn frame_completed(&mut self, _machine: &dyn Machine) -> Result<()> {

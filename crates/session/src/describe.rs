@@ -5,6 +5,7 @@ use petri_machine::{Crash, Inspect, Machine};
 use crate::backtrace::backtrace;
 use crate::listing;
 use crate::program::Program;
+use crate::stack::calls_at_fault;
 
 /// These keep a report within a small terminal.
 const INSTRUCTIONS_SHOWN: usize = 8;
@@ -41,7 +42,7 @@ pub fn crash(crash: &Crash, machine: &dyn Machine, program: &Program) -> String 
         machine.stats().frames,
         crash.cause,
         place(program, crash.pc),
-        backtrace(machine, program, crash.pc).map(|lines| lines + "\n").unwrap_or_default(),
+        backtrace(&calls_at_fault(machine, program, crash.pc), program).map(|lines| lines + "\n").unwrap_or_default(),
         history(&recent[end.saturating_sub(INSTRUCTIONS_SHOWN)..end], machine, program),
         registers(machine),
     )

@@ -20,6 +20,8 @@ const BYTE_BUDGET: usize = 64 << 20;
 const FEWEST_SNAPSHOTS: usize = 6;
 /// Gaps grow in proportion to their age plus this many frames, so the first seconds of rewinding are the smoothest.
 const RECENT_FRAMES: u64 = 60;
+/// No frame lasts as long as one at this rate.
+const SLOWEST_FRAME_RATE: f64 = 45.0;
 
 struct Entry {
     snapshot: Snapshot,
@@ -33,6 +35,10 @@ impl Entry {
     }
 }
 
+fn order(snapshot: &Snapshot) -> (u64, usize) {
+    (snapshot.stats().cycles, snapshot.progress.actions)
+}
+
 /// There is always a snapshot, and the log starts at the first.
 pub struct History {
     entries: Vec<Entry>,
@@ -44,9 +50,9 @@ impl History {
         Self { entries: vec![Entry { snapshot: now.clone(), is_start: true }], log: VecDeque::new() }
     }
 
-    /// The earliest frame that can be gone back to.
-    pub fn first_frame(&self) -> u64 {
-        self.entries[0].frames()
+    /// The earliest moment that can be gone back to.
+    pub fn first(&self) -> Stats {
+        self.entries[0].snapshot.stats()
     }
 
     pub fn bytes(&self) -> usize {
@@ -67,46 +73,76 @@ impl History {
         }
     }
 
-    /// The run as it was when some frames were complete. What came later is forgotten.
-    pub fn go_back_to(&mut self, frames: u64) -> Snapshot {
-        self.entries.truncate(self.entries.partition_point(|entry| entry.frames() <= frames).max(1));
-        let mut now = self.entries[self.entries.len() - 1].snapshot.clone();
-        let mut halfway = now.stats().frames.midpoint(frames);
-        while now.stats().frames < frames && now.progress.stop.is_none() {
-            match self.log.get(self.place_in_log(&now)) {
-                Some(&(when, action)) if when.cycles <= now.stats().cycles => now.act(action),
-                next => {
-                    let acts_within_frame = next.is_some_and(|(when, _)| when.frames == now.stats().frames);
-                    if now.run(!acts_within_frame).ends_frame && (halfway..frames).contains(&now.stats().frames) {
-                        self.keep(&now, false, frames);
-                        halfway = (now.stats().frames + 1).midpoint(frames);
-                    }
-                }
+    /// The run as it was when some frames were complete, or after a reset in the next frame, up to a cycle.
+    pub fn at_frame(&mut self, frames: u64, last_cycle: u64) -> Snapshot {
+        let is_early = |entry: &Entry| entry.frames() <= frames && entry.snapshot.stats().cycles <= last_cycle;
+        let mut now = self.entries[self.entries.partition_point(is_early).max(1) - 1].snapshot.clone();
+        let mut halfway = now.stats().frames.midpoint(frames + 1);
+        while now.stats().frames < frames && self.catch_up(&mut now) {
+            let acts_within_frame = self.next_action(&now).is_some_and(|(when, _)| when.frames == now.stats().frames);
+            if now.run(!acts_within_frame).ends_frame && now.stats().frames >= halfway {
+                self.keep(&now, false, frames);
+                halfway = now.stats().frames.midpoint(frames + 2);
             }
         }
-        self.log.truncate(self.place_in_log(&now));
         now
+    }
+
+    /// The run as it was before the instruction that started at a cycle.
+    pub fn at_cycle(&mut self, cycle: u64) -> Snapshot {
+        let after = self.entries.partition_point(|entry| entry.snapshot.stats().cycles <= cycle);
+        let mut now = self.entries[after.max(1) - 1].snapshot.clone();
+        while self.catch_up(&mut now) && now.stats().cycles < cycle {
+            let end = self.next_action(&now).map_or(cycle, |(when, _)| when.cycles.min(cycle));
+            let frame_cycles = (now.machine.clock_rate() as f64 / SLOWEST_FRAME_RATE) as u64;
+            now.run(now.stats().cycles + frame_cycles < end);
+        }
+        now
+    }
+
+    /// Does the actions that are due in a replay, and tells whether it can run on.
+    pub fn catch_up(&self, now: &mut Snapshot) -> bool {
+        while let Some((_, action)) = self.next_action(now).filter(|(when, _)| when.cycles <= now.stats().cycles) {
+            let is_its_result = |entry: &&Entry| entry.snapshot.progress.actions > now.progress.actions;
+            match self.entries.iter().find(is_its_result).filter(|_| action == Action::Reset) {
+                Some(start) => *now = start.snapshot.clone(),
+                None => now.act(action),
+            }
+        }
+        now.progress.stop.is_none()
+    }
+
+    /// Forgets what came after a moment, and gives the actions in that.
+    pub fn cut(&mut self, now: &Snapshot) -> VecDeque<(Stats, Action)> {
+        self.entries.truncate(self.entries.partition_point(|entry| order(&entry.snapshot) <= order(now)).max(1));
+        self.log.split_off(self.place_in_log(now))
+    }
+
+    fn next_action(&self, now: &Snapshot) -> Option<(Stats, Action)> {
+        self.log.get(self.place_in_log(now)).copied()
     }
 
     fn place_in_log(&self, snapshot: &Snapshot) -> usize {
         snapshot.progress.actions - self.entries[0].snapshot.progress.actions
     }
 
-    /// Adds the latest snapshot, and drops those that matter least from the view of a frame.
+    /// Adds a snapshot, and drops those that matter least from the view of a frame.
     fn keep(&mut self, snapshot: &Snapshot, is_start: bool, present: u64) {
-        self.entries.push(Entry { snapshot: snapshot.clone(), is_start });
-        while self.entries[1].frames() + FRAMES_KEPT <= present && self.entries.len() > 2 {
+        let place = self.entries.partition_point(|entry| order(&entry.snapshot) <= order(snapshot));
+        self.entries.insert(place, Entry { snapshot: snapshot.clone(), is_start });
+        while self.entries.len() > 2 && self.entries[1].frames() + FRAMES_KEPT <= present {
             self.drop_oldest();
         }
         while self.entries.len() > FEWEST_SNAPSHOTS && self.bytes() > BYTE_BUDGET {
             let gaps =
                 self.entries.windows(3).zip(1..).filter(|(three, _)| !three[1].is_start).map(|(three, middle)| {
-                    let (gap, age) = (three[2].frames() - three[0].frames(), present.saturating_sub(three[1].frames()));
+                    let (gap, age) = (three[2].frames() - three[0].frames(), present.abs_diff(three[1].frames()));
                     (gap as f64 / (age + RECENT_FRAMES) as f64, middle)
                 });
             match gaps.min_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, middle)) => drop(self.entries.remove(middle)),
-                None => self.drop_oldest(),
+                None if self.entries[1].frames() < present => self.drop_oldest(),
+                None => break,
             }
         }
     }

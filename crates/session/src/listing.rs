@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 
-use petri_machine::{Disassembly, Machine, Segment};
+use petri_machine::{Computer, Disassembly, Machine, Segment};
 
 use crate::Result;
 use crate::program::Program;
-use petri_machine::Computer;
 
 const DATA_BYTES_A_LINE: usize = 8;
 /// A listing is handed out in pieces of about this size.
@@ -33,6 +32,16 @@ fn line(program: &Program, address: u32, bytes: &[u8], instruction: &Disassembly
     let target = instruction.target.filter(is_near).and_then(|target| program.symbols.describe(target));
     let comment = target.map(|name| format!("  ; {name}")).unwrap_or_default();
     format!("  {}  {bytes}  {}{comment}", computer.address(address), instruction.text)
+}
+
+/// The instruction that some bytes start with.
+pub(crate) fn disassemble(computer: Computer, bytes: &[u8], address: u32) -> Disassembly {
+    match computer {
+        Computer::St => petri_st::disassemble(bytes, address),
+        Computer::C64 => {
+            petri_c64::disassemble(address as u16, [0, 1, 2].map(|at| bytes.get(at).copied().unwrap_or(0)))
+        }
+    }
 }
 
 /// Whether an instruction calls a subroutine.
@@ -75,10 +84,7 @@ fn list_item(program: &Program, segment: &Segment, offset: usize, text: &mut Str
     if let Some(label) = label {
         _ = writeln!(text, "\n{label}:");
     }
-    let instruction = match computer {
-        Computer::St => petri_st::disassemble(rest, address),
-        Computer::C64 => petri_c64::disassemble(address as u16, [0, 1, 2].map(|at| rest.get(at).copied().unwrap_or(0))),
-    };
+    let instruction = disassemble(computer, rest, address);
     // A C64 program starts with its BASIC line, and a 68000 runs nothing at an odd address.
     let cannot_be_code = match computer {
         Computer::St => address % 2 == 1,

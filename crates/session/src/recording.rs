@@ -62,7 +62,8 @@ impl Recording {
                 None => "disk none".to_owned(),
             },
             Action::Reset => "reset".to_owned(),
-            Action::Input(_) | Action::NextDisk => format!("# {action:?}"),
+            Action::Poke(address, byte) => format!("poke ${address:X} {byte}"),
+            Action::Input(_) | Action::NextDisk | Action::Register(..) => format!("# {action:?}"),
         }
     }
 }

@@ -1,15 +1,18 @@
 //! A program running on its machine, frame by frame.
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
-use petri_machine::{Access, Key, Machine, Stats, Stop, Watch};
+use petri_machine::{Key, Machine, Stats, Stop, Watch};
 
-use crate::backtrace::backtrace;
+use crate::backtrace::{backtrace, without_panic_machinery};
 use crate::history::History;
 use crate::interrupt::is_interrupted;
+use crate::past::Past;
+use crate::stack::{self, Call};
 use crate::state::{Progress, Yield};
-use crate::{Action, Audience, ErrorKind, Medium, Program, Result, Setup, Snapshot, Sound, describe};
+use crate::{Action, Audience, ErrorKind, Medium, Program, Result, Setup, Snapshot, Sound, Step, describe};
 
 /// A headless run that names no end stops after this many frames: half an hour of the guest's time, and seconds of ours.
 pub const NO_END_FRAMES: u64 = 100_000;
@@ -28,6 +31,9 @@ pub struct Session {
     /// A copy of a machine that stopped before its first frame, run on until it shows what the program left.
     afterimage: Option<Box<dyn Machine>>,
     history: Option<History>,
+    /// What the player did after the moment that has been gone back to. It is done again, unless they do something else.
+    future: VecDeque<(Stats, Action)>,
+    watches: Vec<Watch>,
     /// Running past this many frames is an error.
     frame_limit: u64,
     is_listening: bool,
@@ -51,6 +57,8 @@ impl Session {
             now,
             afterimage,
             history,
+            future: VecDeque::new(),
+            watches: Vec::new(),
             frame_limit: u64::MAX,
             is_listening: false,
             adviser,
@@ -72,6 +80,9 @@ impl Session {
         self.disks().for_each(|name| audience.shelved(name));
         if audience.listens() {
             self.listen();
+        }
+        if audience.follows_steps() {
+            self.set_watches(vec![Watch { addresses: 0..=u32::MAX, reads: false, writes: true }]);
         }
         self.audiences.push(audience);
     }
@@ -127,7 +138,17 @@ impl Session {
     /// The calls that led to a Rust panic, if the guest has ended in one and has source lines.
     pub fn panic_backtrace(&self) -> Option<String> {
         self.exit_status().filter(|&status| status == PANIC_STATUS)?;
-        backtrace(self.machine(), &self.program, self.machine().pc())
+        backtrace(&self.calls(), &self.program)
+    }
+
+    /// The calls that have led to where the guest is, or to its fault, innermost first. There is at least one.
+    pub fn calls(&self) -> Vec<Call> {
+        let (machine, program) = (self.machine(), &self.program);
+        match &self.now.progress.stop {
+            None => stack::calls(machine, program),
+            Some(Stop::Crash(crash)) => stack::calls_at_fault(machine, program, crash.pc),
+            Some(_) => without_panic_machinery(stack::calls_at_fault(machine, program, machine.pc()), program),
+        }
     }
 
     pub fn has_crashed(&self) -> bool {
@@ -186,35 +207,41 @@ impl Session {
         shelf.into_written()
     }
 
-    /// Replaces the watched addresses, and forgets any access to the old ones.
+    /// Replaces the watched addresses.
     pub fn set_watches(&mut self, watches: Vec<Watch>) {
-        self.now.machine.set_watches(watches);
-        self.now.machine.take_watch_hit();
+        self.watches = watches;
+        self.pass_on_watches();
     }
 
-    pub fn take_watch_hit(&mut self) -> Option<Access> {
-        self.now.machine.take_watch_hit()
+    fn pass_on_watches(&mut self) {
+        self.now.machine.set_watches(self.watches.clone());
+        self.now.machine.take_watch_hit();
     }
 
     /// Runs to the end of the frame. After the guest has exited, this and [`Self::step`] do nothing.
     pub fn run_frame(&mut self) -> Result<()> {
-        if !self.audiences.iter().any(|audience| audience.follows_steps()) {
-            return self.advance(true);
-        }
         let frames = self.stats().frames;
-        while self.is_running_before(frames + 1) {
-            self.step()?;
+        let acts_within_frame = self.future.front().is_some_and(|(when, _)| when.frames <= frames);
+        if acts_within_frame || self.audiences.iter().any(|audience| audience.follows_steps()) {
+            while self.is_running_before(frames + 1) {
+                self.step()?;
+            }
+        } else if self.may_run()? {
+            let made = self.now.run(true);
+            self.now.machine.take_watch_hit();
+            self.conclude(&made)?;
         }
         Ok(())
     }
 
     /// Runs one instruction.
-    pub fn step(&mut self) -> Result<()> {
-        let (address, start) = (self.machine().pc(), self.stats().cycles);
-        let result = self.advance(false);
-        let cycles = self.stats().cycles - start;
-        self.audiences.iter_mut().for_each(|audience| audience.stepped(address, cycles));
-        result
+    pub fn step(&mut self) -> Result<Option<Step>> {
+        if !self.may_run()? {
+            return Ok(None);
+        }
+        let (step, made) = self.now.step(self.program.computer());
+        self.audiences.iter_mut().for_each(|audience| audience.stepped(&step, &*self.now.machine, &self.program));
+        self.conclude(&made).map(|()| Some(step))
     }
 
     /// Whether the guest has not exited, and fewer than `frames` frames are complete.
@@ -237,24 +264,27 @@ impl Session {
         self.run_until(frames.unwrap_or(u64::MAX))
     }
 
-    fn advance(&mut self, whole_frame: bool) -> Result<()> {
+    fn may_run(&mut self) -> Result<bool> {
         if is_interrupted() {
             return Err(ErrorKind::Interrupted.because("interrupted"));
         }
-        if self.exit_status().is_some() {
-            return Ok(());
+        let Stats { frames, cycles, .. } = self.stats();
+        while let Some((_, action)) = self.future.pop_front_if(|(when, _)| when.cycles <= cycles) {
+            self.perform(action)?;
         }
-        let frames = self.stats().frames;
-        if frames >= self.frame_limit {
+        if frames >= self.frame_limit && self.exit_status().is_none() {
             let place = describe::place(&self.program, self.machine().pc());
             return Err(ErrorKind::Guest.because(format!("the guest ran out of its {frames} frames, at {place}")));
         }
-        let made = self.now.run(whole_frame);
+        Ok(self.exit_status().is_none())
+    }
+
+    fn conclude(&mut self, made: &Yield) -> Result<()> {
         if made.ends_frame || self.now.progress.stop.is_some() {
             self.look_for_trouble();
             self.find_afterimage();
         }
-        self.hand_out(&made)?;
+        self.hand_out(made)?;
         match &self.now.progress.stop {
             Some(Stop::Crash(fault)) => {
                 Err(ErrorKind::Guest.because(describe::crash(fault, self.machine(), &self.program)))
@@ -299,11 +329,21 @@ impl Session {
 
     /// Does what takes no time.
     pub fn act(&mut self, action: Action) -> Result<()> {
+        self.future.clear();
+        self.perform(action)
+    }
+
+    pub fn poke(&mut self, bytes: impl IntoIterator<Item = (u32, u8)>) -> Result<()> {
+        bytes.into_iter().try_for_each(|(address, byte)| self.act(Action::Poke(address, byte)))
+    }
+
+    fn perform(&mut self, action: Action) -> Result<()> {
         if action == Action::Reset {
             let earlier = self.stats();
             self.now.progress.shelf.catch_up(&*self.now.machine);
             self.now.machine = self.program.boot(&self.setup, &mut self.now.progress.shelf)?;
             self.now.machine.listen(self.is_listening);
+            self.pass_on_watches();
             let progress = &mut self.now.progress;
             (progress.earlier, progress.stop, self.afterimage) = (earlier, None, None);
         } else if self.exit_status().is_some() {
@@ -327,6 +367,7 @@ impl Session {
 
     /// Goes to a snapshot of this run. Files stay as they are, and what the guest did with them before is not done again.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.future.clear();
         self.go_to(snapshot.clone())?;
         self.restart_history();
         Ok(())
@@ -350,16 +391,37 @@ impl Session {
 
     /// Goes back by some frames, or as far as the history reaches. Tells whether that was any way at all.
     pub fn rewind(&mut self, frames: u64) -> Result<bool> {
-        let present = self.stats().frames;
-        let Some(history) = self.history.as_mut().filter(|history| history.first_frame() < present) else {
+        let now = self.stats();
+        let Some(history) = self.history.as_mut().filter(|history| history.first().cycles < now.cycles) else {
             return Ok(false);
         };
-        let then = history.go_back_to(present.saturating_sub(frames));
-        self.go_to(then).map(|()| true)
+        let then = history.at_frame(now.frames.saturating_sub(frames), now.cycles);
+        self.go_back(then).map(|()| true)
+    }
+
+    /// The steps that the history has, latest first, with their accesses to what is watched now.
+    pub fn past(&mut self) -> impl Iterator<Item = Step> {
+        let (Stats { frames, cycles, .. }, computer) = (self.stats(), self.program.computer());
+        let (history, watches) = (self.history.as_mut(), &self.watches);
+        Past { history, computer, watches, frames, cycles, stretch: 0, steps: Vec::new() }
+    }
+
+    /// Goes back to the [start](Step::start) of a step, or as far as the history reaches.
+    pub fn go_back_to(&mut self, cycle: u64) -> Result<()> {
+        let then = self.history.as_mut().map(|history| history.at_cycle(cycle));
+        then.map_or(Ok(()), |then| self.go_back(then))
+    }
+
+    fn go_back(&mut self, then: Snapshot) -> Result<()> {
+        let mut undone = self.history.as_mut().map(|history| history.cut(&then)).unwrap_or_default();
+        undone.append(&mut self.future);
+        self.future = undone;
+        self.go_to(then)
     }
 
     fn go_to(&mut self, then: Snapshot) -> Result<()> {
         self.now = then;
+        self.pass_on_watches();
         self.find_afterimage();
         let (moment, machine) = (self.now.moment(), &*self.now.machine);
         self.audiences.iter_mut().try_for_each(|audience| audience.rewound(moment, machine))

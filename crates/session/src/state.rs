@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use petri_machine::{Input, Key, Machine, Stats, Stop};
+use petri_machine::{Computer, Input, Key, Machine, Stats, Stop};
 
 use crate::pointer::Pointer;
 use crate::shelf::Shelf;
-use crate::{Action, Moment, Sound};
+use crate::{Action, Flow, Moment, Sound, Step};
 
 /// At least this much of the guest's latest output is kept for scripts to check.
 const OUTPUT_KEPT: usize = 1 << 20;
@@ -54,7 +54,8 @@ impl Snapshot {
     }
 
     pub(crate) fn moment(&self) -> Moment {
-        Moment { frames: self.stats().frames, actions: self.progress.actions, samples: self.progress.samples }
+        let Stats { frames, cycles, .. } = self.stats();
+        Moment { frames, cycles, actions: self.progress.actions, samples: self.progress.samples }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -84,6 +85,14 @@ impl Snapshot {
         Yield { output, samples, ends_frame }
     }
 
+    pub(crate) fn step(&mut self, computer: Computer) -> (Step, Yield) {
+        let (from, start, beam) = (self.machine.pc(), self.stats().cycles, self.machine.beam());
+        let made = self.run(false);
+        let (cycles, access, machine) = (self.stats().cycles - start, self.machine.take_watch_hit(), &*self.machine);
+        let (to, flow) = (machine.pc(), Flow::of(machine, computer, from));
+        (Step { from, to, start, cycles, beams: [beam, machine.beam()], flow, access }, made)
+    }
+
     /// Does any action but a reset, which takes a program to start.
     pub(crate) fn act(&mut self, action: Action) {
         self.progress.actions += 1;
@@ -100,6 +109,8 @@ impl Snapshot {
             Action::Point(x, y) => self.progress.pointer.send_to(x, y, &mut *self.machine),
             Action::Disk(number) => self.progress.shelf.insert(number, &mut *self.machine),
             Action::NextDisk => self.progress.shelf.insert(self.progress.shelf.next(), &mut *self.machine),
+            Action::Poke(address, byte) => self.machine.poke(address, byte),
+            Action::Register(name, value) => self.machine.set_register(name, value),
             Action::Leave | Action::Reset => self.progress.pointer = Pointer::default(),
         }
     }

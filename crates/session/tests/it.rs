@@ -84,7 +84,7 @@ fn a_run_resumed_from_any_instruction_gives_the_same_frames_sound_and_counts() {
     for file in [KILLER, LINE, &st_logger(), &c64_noise()] {
         let (mut session, mut random) = (start(file, Setup::default()), fastrand::Rng::with_seed(1));
         for seed in 0..25 {
-            (0..random.u32(..3000)).for_each(|_| session.step().unwrap());
+            (0..random.u32(..3000)).for_each(|_| _ = session.step().unwrap());
             let snapshot = session.snapshot();
             let first = play(&mut session, seed, 3);
             session.restore(&snapshot).unwrap();
@@ -101,7 +101,7 @@ fn a_replay_writes_no_file_twice() {
     let (mut session, mut random) = (start(&st_logger(), setup), fastrand::Rng::with_seed(2));
     session.run_until(2).unwrap();
     for seed in 0..20 {
-        (0..random.u32(..9000)).for_each(|_| session.step().unwrap());
+        (0..random.u32(..9000)).for_each(|_| _ = session.step().unwrap());
         let (snapshot, before) = (session.snapshot(), length());
         play(&mut session, seed, 6);
         let written = length();

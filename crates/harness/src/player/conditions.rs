@@ -35,7 +35,7 @@ pub fn objection(condition: &Condition, session: &Session, mark: u64) -> Result<
             unless(output.contains(text), &|| format!("the output lacks {text:?}; it ends with {end:?}"))
         }
         Condition::Memory(place, bytes) => {
-            let address = program.symbols.resolve(place)?;
+            let address = program.resolve(place)?;
             let expected: Vec<_> = bytes.iter().copied().map(Some).collect();
             let found: Vec<_> = (0..bytes.len() as u32).map(|at| machine.peek(address.saturating_add(at))).collect();
             unless(found == expected, &|| format!("memory at {place} holds {}, not {}", hex(&found), hex(&expected)))
@@ -47,7 +47,7 @@ pub fn objection(condition: &Condition, session: &Session, mark: u64) -> Result<
             }
             _ => None,
         },
-        Condition::At(place) => unless(machine.pc() == program.symbols.resolve(place)?, &|| {
+        Condition::At(place) => unless(program.place(place)?.contains(machine.pc()), &|| {
             format!("the guest is at {}, not at {place}", describe::place(program, machine.pc()))
         }),
         Condition::Cycles(budget) => {

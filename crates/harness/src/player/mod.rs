@@ -128,6 +128,9 @@ impl Player {
                 session.act(Action::Disk(number))
             }
             Command::Screenshot(path) => files::write_with_folders(path, &screenshot(session.display())),
+            Command::Poke(place, bytes) => {
+                session.poke((session.program().resolve(place)?..=u32::MAX).zip(bytes.clone()))
+            }
             Command::Mark => {
                 self.mark = Mark::of(session);
                 Ok(())
@@ -155,9 +158,9 @@ impl Player {
         let limit = session.stats().frames + within;
         if let Condition::At(place) = condition {
             // At least one step, so that waiting for the same place again times a round of a loop.
-            let address = session.program().symbols.resolve(place)?;
+            let place = session.program().place(place)?;
             session.step()?;
-            while session.is_running_before(limit) && session.machine().pc() != address {
+            while session.is_running_before(limit) && !place.contains(session.machine().pc()) {
                 session.step()?;
             }
         } else {

@@ -65,6 +65,8 @@ pub enum Command {
     Keys(Vec<Vec<Key>>),
     /// Without a file, the drive is emptied.
     Disk(Option<PathBuf>),
+    /// Writes bytes at a place.
+    Poke(String, Vec<u8>),
     Screenshot(PathBuf),
     Mark,
     Expect(Condition),

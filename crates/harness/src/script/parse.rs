@@ -15,7 +15,7 @@ use petri_session::{Action, MAX_WAIT, keys};
 type Result<T> = std::result::Result<T, String>;
 
 /// All but `run`, which only starts a scenario.
-pub const COMMANDS: [&str; 20] = [
+pub const COMMANDS: [&str; 21] = [
     "wait",
     "settle",
     "move",
@@ -35,6 +35,7 @@ pub const COMMANDS: [&str; 20] = [
     "nudge",
     "leave",
     "disk",
+    "poke",
     "reset",
 ];
 const CONDITIONS: [&str; 10] =
@@ -93,6 +94,7 @@ impl<'a> Arguments<'a> {
             },
             "disk" if self.keyword("none") => Command::Disk(None),
             "disk" => Command::Disk(Some(self.path()?)),
+            "poke" => self.place_and_bytes().map(|(place, bytes)| Command::Poke(place, bytes))?,
             "mark" => Command::Mark,
             "leave" => Command::Act(Action::Leave),
             _reset => Command::Act(Action::Reset),
@@ -133,20 +135,21 @@ impl<'a> Arguments<'a> {
             "picture" => Condition::Picture(self.path()?, self.view()?),
             "text" => Condition::Text(self.text()?),
             "output" => Condition::Output(self.text()?),
-            "memory" => {
-                let place = self.next("an address or a symbol")?.raw.clone();
-                let mut bytes = Vec::new();
-                while bytes.is_empty() || self.has_operand() {
-                    bytes.push(self.number("a byte", 0..=255)? as u8);
-                }
-                Condition::Memory(place, bytes)
-            }
+            "memory" => self.place_and_bytes().map(|(place, bytes)| Condition::Memory(place, bytes))?,
             "exit" => Condition::Exit(
                 self.has_operand().then(|| self.number("a status", 0..=255)).transpose()?.map(|n| n as u8),
             ),
             "at" => Condition::At(self.next("an address or a symbol")?.raw.clone()),
             _cycles => Condition::Cycles(self.number("a number of cycles", 0..=u64::MAX)?),
         })
+    }
+
+    fn place_and_bytes(&mut self) -> Result<(String, Vec<u8>)> {
+        let (place, mut bytes) = (self.next("an address or a symbol")?.raw.clone(), Vec::new());
+        while bytes.is_empty() || self.has_operand() {
+            bytes.push(self.number("a byte", 0..=255)? as u8);
+        }
+        Ok((place, bytes))
     }
 
     fn tone(&mut self) -> Result<Condition> {

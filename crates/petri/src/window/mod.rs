@@ -12,12 +12,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use minifb::{ScaleMode, WindowOptions};
+use petri_debugger::dap::Screen;
 use petri_harness::internal::{screenshot, write};
 use petri_machine::Machine;
 use petri_session::interrupt::is_interrupted;
 use petri_session::{Action, Audience, ErrorKind, Result, Session, frames_until_pointer_obeys};
 
-use crate::speaker::SoundClock;
+use crate::options::WindowOptions as Wishes;
+use crate::speaker::{SoundClock, Speaker};
 use crate::terminal::note;
 use canvas::{Canvas, Layout};
 use keyboard::{Keyboard, Request};
@@ -50,11 +52,14 @@ pub struct Window {
     last_paint: Instant,
     focused: bool,
     paused: bool,
+    /// Whether an editor does the pausing and rewinding.
+    is_debugged: bool,
     fast: bool,
 }
 
 impl Window {
-    pub fn open(session: &Session, scale: u8, fast: bool) -> Result<Self> {
+    /// Opens the speaker too.
+    pub fn open(session: &mut Session, &Wishes { scale, fast, mute }: &Wishes) -> Result<Self> {
         let (frame, program) = (session.machine().picture(), session.program());
         let name = program.name().file_name().unwrap_or("petri".as_ref()).to_string_lossy().into_owned();
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
@@ -82,15 +87,19 @@ impl Window {
             last_paint: now,
             focused: false,
             paused: false,
+            is_debugged: false,
             fast,
         };
         this.set_title();
+        match (!mute).then(Speaker::open) {
+            Some(Some(speaker)) => {
+                this.sound.insert(speaker.clock()).set_muted(fast);
+                session.admit(Box::new(speaker));
+            }
+            Some(None) => note("There is no sound device, so this run is silent. With --mute, none is looked for."),
+            None => {}
+        }
         Ok(this)
-    }
-
-    pub fn keep_time_with(&mut self, sound: SoundClock) {
-        sound.set_muted(self.fast);
-        self.sound = Some(sound);
     }
 
     /// Lets the player play until the guest exits, or to the end of `frames`.
@@ -189,6 +198,7 @@ impl Window {
     fn obey(&mut self, request: Request, machine: &dyn Machine) -> Result<bool> {
         let steps = matches!(request, Request::Step | Request::Rewind) && self.paused;
         match request {
+            Request::Pause | Request::Step if self.is_debugged => {}
             Request::Pause => self.paused = !self.paused,
             Request::Step => self.paused = true,
             Request::Fast => self.fast = !self.fast,
@@ -205,6 +215,7 @@ impl Window {
 
     fn set_title(&mut self) {
         let state = match (self.paused, self.fast) {
+            _ if self.is_debugged => "debugging: F11 fast, F12 screenshot",
             _ if self.keyboard.is_rewinding() => "rewinding",
             (true, _) => "paused: F9 goes on, F10 steps",
             (_, true) => "fast: F11 slows down",
@@ -230,5 +241,24 @@ impl Audience for Window {
     fn frame_completed(&mut self, machine: &dyn Machine) -> Result<()> {
         self.queue = Queue::default();
         self.present(machine)
+    }
+}
+
+impl Window {
+    pub fn for_editor(mut self) -> Box<dyn Screen> {
+        self.is_debugged = true;
+        self.set_title();
+        Box::new(self)
+    }
+}
+
+impl Screen for Window {
+    fn play(&mut self, session: &mut Session) -> Result<()> {
+        self.present(session.machine())?;
+        self.queue.take().into_iter().try_for_each(|action| session.act(action))
+    }
+
+    fn hold(&mut self, session: &Session) -> Result<()> {
+        self.poll(session.machine(), true).map(drop)
     }
 }

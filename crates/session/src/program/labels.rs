@@ -77,7 +77,7 @@ fn assignment(line: &str, scopes: &mut Vec<String>) -> Option<Symbol> {
 }
 
 /// Linkers list their sizes and compilers their local labels too. Those would only hide the functions.
-fn is_noise(name: &str) -> bool {
+pub(crate) fn is_noise(name: &str) -> bool {
     name.starts_with('@')
         || name.starts_with("__") && name.ends_with("__")
         || name.len() == 5 && name.strip_prefix('L').is_some_and(|rest| u16::from_str_radix(rest, 16).is_ok())

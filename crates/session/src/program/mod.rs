@@ -1,27 +1,32 @@
 //! A program with its symbols, and starting the machine that it is for.
 
-mod dwarf;
 mod elf;
 mod gemdos_symbols;
 mod image;
 mod labels;
 mod media;
+mod place;
 mod symbols;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use dwarf::{Call, Dwarf};
 use image::Image;
+pub(crate) use labels::is_noise;
 use petri_c64::C64;
 use petri_machine::storage::{Link, Memory};
 use petri_machine::{Computer, Machine, Segment};
 use petri_media::{Disk, Floppy};
-use petri_st::St;
+use petri_st::{Monitor, St};
+pub use place::Place;
 pub use symbols::{Symbol, Symbols};
 
 use crate::shelf::Shelf;
+use crate::source::{self, Sources};
 use crate::{Error, Medium, Result};
+
+/// An ELF file has no header flag for the colour monitor, so the compiler leaves this symbol in it.
+const COLOUR_MARK: &str = "petri_uses_colour";
 
 /// How the machines are built. Each ignores the other's part.
 #[derive(Clone, Debug, Default)]
@@ -53,10 +58,7 @@ pub struct Program {
     /// Its file, if that is a disk or a cartridge, on which it may write.
     medium: Option<Arc<[u8]>>,
     pub symbols: Symbols,
-    /// The ELF file that the symbols are from, for its source lines.
-    elf: Option<Arc<[u8]>>,
-    /// How much further on than usual a TOS has loaded it.
-    displacement: u32,
+    pub sources: Sources,
 }
 
 impl Program {
@@ -69,44 +71,34 @@ impl Program {
     pub fn parse_with(name: &Path, file: Vec<u8>, choice: Choice) -> Result<Self> {
         let whole: Arc<[u8]> = file[..].into();
         let (image, symbols) = image::recognise(name, file, &choice).map_err(|cause| Error::in_file(name, cause))?;
-        let elf = whole.starts_with(elf::MAGIC).then(|| whole.clone());
-        let mut program = Self { name: name.to_owned(), image, choice, medium: None, symbols, elf, displacement: 0 };
+        let sources = Sources::of_elf(&whole);
+        let mut program = Self { name: name.to_owned(), image, choice, medium: None, symbols, sources };
         program.medium = (program.is_disk() || program.is_cartridge()).then_some(whole);
         Ok(program)
     }
 
-    /// Takes its symbols from an ELF file or a label file. `name` is for messages.
+    /// Takes its symbols and source lines from an ELF file, cc65's debug file or a label file. `name` is that file's.
     pub fn take_symbols(&mut self, name: &Path, file: &[u8]) -> Result<()> {
-        self.symbols = if file.starts_with(elf::MAGIC) {
-            elf::parse(file).map_err(|cause| Error::in_file(name, cause))?.symbols
+        (self.symbols, self.sources) = if file.starts_with(elf::MAGIC) {
+            (elf::parse(file).map_err(|cause| Error::in_file(name, cause))?.symbols, Sources::of_elf(file))
+        } else if source::is_debug_file(file) {
+            source::read_cc65(name, file)?
         } else {
-            labels::parse(name, file)?
+            (labels::parse(name, file)?, Sources::default())
         };
-        self.elf = file.starts_with(elf::MAGIC).then(|| file.into());
         Ok(())
     }
 
-    /// Takes its symbols from the same program as an ELF file.
+    /// Takes them from the same program as an ELF file.
     pub fn with_symbols_of(mut self, elf: &[u8]) -> Result<Self> {
-        self.symbols = elf::parse(elf).map_err(|cause| Error::in_file(&self.name, cause))?.symbols;
-        self.elf = Some(elf.into());
-        Ok(self)
-    }
-
-    pub(crate) fn dwarf(&self) -> Option<Dwarf<'_>> {
-        Dwarf::of(self.elf.as_deref()?)
-    }
-
-    /// What an address of the running program is in its ELF file.
-    pub(crate) fn address_in_file(&self, address: u32) -> u32 {
-        address.wrapping_sub(self.displacement)
+        self.take_symbols(&self.name.clone(), elf).map(|()| self)
     }
 
     /// No program: a machine boots the ROMs of its setup. `name` is one of those.
     pub fn none(computer: Computer, name: &Path) -> Self {
         let image = if computer == Computer::St { Image::StDisk(None) } else { Image::C64(None) };
-        let (choice, symbols) = Default::default();
-        Self { name: name.to_owned(), image, choice, medium: None, symbols, elf: None, displacement: 0 }
+        let (choice, symbols, sources) = Default::default();
+        Self { name: name.to_owned(), image, choice, medium: None, symbols, sources }
     }
 
     /// Whether it is a disk for the ST.
@@ -162,7 +154,10 @@ impl Program {
         options.disk = floppy.or(options.disk);
         let st = match &self.image {
             Image::Gemdos(file) => St::with_program(file, &options),
-            Image::StExecutable(executable) => St::with_executable(executable, &options),
+            Image::StExecutable(executable) => {
+                options.monitor = options.monitor.or(self.symbols.resolve(COLOUR_MARK).ok().map(|_| Monitor::Colour));
+                St::with_executable(executable, &options)
+            }
             Image::StDisk(_) => St::switched_on(self.choice.file.as_deref(), &options),
             Image::C64(program) => {
                 let own = if self.is_disk() { disk } else { shelf.cartridge.as_ref() }.filter(|own| own.is_written);
@@ -180,7 +175,8 @@ impl Program {
         let st = st.map_err(|error| Error::in_file(&self.name, error))?;
         if let (Image::Gemdos(_), [text]) = (&self.image, &self.code()?[..]) {
             let displacement = st.text_address().wrapping_sub(text.address);
-            self.symbols.shift(displacement.wrapping_sub(std::mem::replace(&mut self.displacement, displacement)));
+            self.symbols
+                .shift(displacement.wrapping_sub(std::mem::replace(&mut self.sources.displacement, displacement)));
         }
         Ok(Box::new(st))
     }

@@ -28,7 +28,7 @@ const WRITE_DELAY: u32 = 4;
 /// The cycle at which the address counter is reloaded, in the first line of the vertical sync.
 const RELOAD_CYCLE: u32 = 56;
 const SYNC_LINES: u32 = 3;
-/// The vertical blank ends the display this many lines before the end of the frame. Hatari does not show the line before.
+/// The vertical blank ends the display this many lines before the end of the frame.
 const BLANK_LINES: u32 = 5;
 const COUNTER_MASK: u32 = 0x3F_FFFF;
 
@@ -301,9 +301,6 @@ impl Colour {
         let (is_wide, group) = (start < 0, if self.is_medium { 4 } else { 8 });
         // The planes that a line has ended before are empty.
         self.bytes.resize(if is_wide { self.bytes.len() } else { self.bytes.len().next_multiple_of(group) }, 0);
-        if self.line.number + 1 == self.standard.lines - BLANK_LINES {
-            self.bytes.clear();
-        }
         let line = self.drawing.line_mut(row);
         if self.bytes.is_empty() && self.changes.is_empty() {
             line.fill(self.colours[0]);

@@ -202,7 +202,9 @@ fn check(probe: &Probe, folder: &Path) -> Vec<String> {
     let (stop, ours) = finish(&mut st, 100);
     assert!(stop == Stop::Exit(0) && readings(&theirs).is_some(), "{}: {stop:?} {theirs}", probe.name);
 
-    let (mut differences, pixels) = (Vec::new(), differing_pixels(&picture, &folder.join("shot.png")));
+    let (mut differences, mut pixels) = (Vec::new(), differing_pixels(&picture, &folder.join("shot.png")));
+    // Version 2.4.1 leaves out the last line of an open bottom border. The picture of its own fullscreen test has it.
+    pixels.retain(|&(_, y)| y / 2 != if probe.is_60_hz { 252 } else { 273 });
     if readings(&ours) != readings(&theirs) {
         println!("{}\n  Petri  {:?}\n  Hatari {:?}", probe.name, readings(&ours), readings(&theirs));
         differences.push(format!("{}: numbers", probe.name));

@@ -1,0 +1,84 @@
+//! The protocol's messages: JSON after a header that gives its length.
+//!
+//! The `dap` crate is not used, because it cannot answer a request that it fails to parse, and trusts that length.
+
+use std::cell::RefCell;
+use std::io::{BufRead, Read, Write};
+use std::rc::Rc;
+
+use petri_session::{Audience, Result};
+use serde_json::{Value, json};
+
+/// Far more than any request has.
+const MOST_BYTES: u64 = 4 << 20;
+const LENGTH: &str = "content-length:";
+
+/// The next message, or why it is none. `None` at the end of the input.
+pub fn read(input: &mut impl BufRead) -> Option<std::result::Result<Value, String>> {
+    let (mut length, mut has_header) = (None, false);
+    loop {
+        let mut line = Vec::new();
+        input.take(MOST_BYTES).read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
+        let line = String::from_utf8_lossy(&line).trim().to_lowercase();
+        if line.is_empty() && has_header {
+            break;
+        }
+        has_header |= !line.is_empty();
+        // After a wrong length, the rest of a body comes before the header.
+        length = line.rsplit_once(LENGTH).and_then(|(_, number)| number.trim().parse().ok()).or(length);
+    }
+    let Some(length @ ..=MOST_BYTES) = length else {
+        return Some(Err(format!("a message needs a Content-Length of up to {MOST_BYTES}")));
+    };
+    let mut body = vec![0; length as usize];
+    input.read_exact(&mut body).ok()?;
+    Some(serde_json::from_slice(&body).map_err(|error| format!("this message is not JSON: {error}")))
+}
+
+/// The way to the editor, with the count of messages so far. If that has gone, its end of the input tells.
+#[derive(Clone)]
+pub struct Client(Rc<RefCell<(Box<dyn Write>, u64)>>);
+
+impl Client {
+    pub fn new(output: impl Write + 'static) -> Self {
+        Self(Rc::new(RefCell::new((Box::new(output), 0))))
+    }
+
+    fn send(&self, mut message: Value) {
+        let (output, count) = &mut *self.0.borrow_mut();
+        *count += 1;
+        message["seq"] = json!(count);
+        let text = message.to_string();
+        _ = write!(output, "Content-Length: {}\r\n\r\n{text}", text.len()).and_then(|()| output.flush());
+    }
+
+    pub fn respond(&self, request: &Value, answer: std::result::Result<Value, String>) {
+        let (number, command) = (request["seq"].as_i64().unwrap_or(0), request["command"].as_str().unwrap_or_default());
+        let mut response =
+            json!({"type": "response", "request_seq": number, "command": command, "success": answer.is_ok()});
+        match answer {
+            Ok(body) => response["body"] = body,
+            Err(cause) => (response["message"], response["body"]) = (json!(cause), json!({})),
+        }
+        self.send(response);
+    }
+
+    pub fn event(&self, name: &str, body: Value) {
+        self.send(json!({"type": "event", "event": name, "body": body}));
+    }
+
+    pub fn note(&self, line: &str) {
+        self.event("output", json!({"category": "console", "output": format!("{line}\n")}));
+    }
+}
+
+impl Audience for Client {
+    fn printed(&mut self, output: &[u8]) -> Result<()> {
+        self.event("output", json!({"category": "stdout", "output": String::from_utf8_lossy(output)}));
+        Ok(())
+    }
+
+    fn warned(&mut self, warning: &str) {
+        self.note(&format!("warning: {warning}"));
+    }
+}

@@ -1,0 +1,80 @@
+//! What a user's word for a place in a program stands for.
+
+use petri_machine::Disassembly;
+
+use super::Program;
+use crate::source::{Line, Stop};
+use crate::text::parse_number;
+use crate::{ErrorKind, Result, listing};
+
+/// An address, or all the addresses of a line or an inlined function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// There is at least one. Each has the body that is meant, if one is.
+    pub stops: Vec<(u32, Option<usize>)>,
+    /// The line that was asked for, or the next that has code.
+    pub line: Option<Line>,
+}
+
+impl Place {
+    pub fn at(address: u32) -> Self {
+        Self { stops: vec![(address, None)], line: None }
+    }
+
+    /// The first.
+    pub fn address(&self) -> u32 {
+        self.stops[0].0
+    }
+
+    pub fn contains(&self, address: u32) -> bool {
+        self.stops.iter().any(|stop| stop.0 == address)
+    }
+
+    pub fn body_at(&self, address: u32) -> Option<usize> {
+        self.stops.iter().find(|stop| stop.0 == address)?.1
+    }
+}
+
+impl Program {
+    /// Reads a number, `name`, `name+offset` or `file:line`.
+    pub fn place(&self, word: &str) -> Result<Place> {
+        if let Some((file, number)) = word.rsplit_once(':').filter(|(file, _)| !file.ends_with(':'))
+            && let Ok(number) = number.parse()
+        {
+            return self.line(file, number);
+        }
+        let symbol = self.symbols.resolve(word);
+        let name = match &symbol {
+            _ if parse_number(word).is_some() => "",
+            Ok(address) => self.symbols.starting_at(*address).map_or("", |symbol| &symbol.name),
+            Err(_) => word,
+        };
+        let inlined = self.stops(|code| self.sources.stops_for_inlined(name, code));
+        match symbol {
+            Ok(address) => Ok(Place { stops: [vec![(address, None)], inlined].concat(), line: None }),
+            Err(error) if inlined.is_empty() => Err(error),
+            Err(_) => Ok(Place { stops: inlined, line: None }),
+        }
+    }
+
+    /// The first address of a place.
+    pub fn resolve(&self, word: &str) -> Result<u32> {
+        self.place(word).map(|place| place.address())
+    }
+
+    pub fn line(&self, file: &str, number: u32) -> Result<Place> {
+        let line = self.sources.find_line(file, number).map_err(|cause| ErrorKind::Input.because(cause))?;
+        let place = Place { stops: self.stops(|code| self.sources.stops_for_line(line, code)), line: Some(line) };
+        let unreached = || ErrorKind::Input.because(format!("no instruction starts {}", self.sources.describe(line)));
+        Some(place).filter(|place| !place.stops.is_empty()).ok_or_else(unreached)
+    }
+
+    fn stops(&self, find: impl FnOnce(&dyn Fn(u32) -> Disassembly) -> Vec<Stop>) -> Vec<(u32, Option<usize>)> {
+        let (segments, computer) = (self.code().unwrap_or_default(), self.computer());
+        let code = |address: u32| {
+            let mut rests = segments.iter().filter_map(|it| it.bytes.get(address.checked_sub(it.address)? as usize..));
+            listing::disassemble(computer, rests.find(|rest| !rest.is_empty()).unwrap_or(&[0; 2]), address)
+        };
+        find(&code).into_iter().map(|(address, body)| (address, Some(body))).collect()
+    }
+}
