@@ -2,7 +2,9 @@
 
 mod bad_input;
 mod cargo;
+mod dap;
 mod debugging;
+mod debugging_peers;
 mod disks;
 mod pictures;
 #[cfg(unix)]
@@ -13,6 +15,7 @@ mod scenarios;
 mod scripts;
 mod sound;
 mod source;
+mod source_debugging;
 mod st;
 mod symbols;
 
