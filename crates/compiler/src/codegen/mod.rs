@@ -8,6 +8,7 @@ mod carries;
 mod check;
 mod diamonds;
 mod fold;
+mod homes;
 mod interference;
 mod layout;
 mod liveness;
@@ -18,6 +19,7 @@ pub use allocate::{Costs, Machine, allocate};
 pub use check::check;
 pub use diamonds::flatten_diamonds;
 pub use fold::{fold_loads, fold_stores};
+pub use homes::{Homes, note_homes};
 pub use layout::{Branching, Chunk, Ending, label, lay_out, panics_label};
 pub use liveness::Liveness;
 pub use moves::sequence_moves;
@@ -43,6 +45,8 @@ pub struct Variable {
     pub pinned: Option<Location>,
     /// The constant that it holds, which takes its place if it gets no register.
     pub constant: Option<Operand>,
+    /// Whether only the low half of it is right, since nothing looks at the rest.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -97,6 +101,7 @@ pub struct Inst {
     pub sources: Vec<Arg>,
     pub targets: Vec<Arg>,
     pub place: Place,
+    pub homes: Homes,
 }
 
 /// An operation's place in a chain of limbs. Nothing between the links of a chain changes the carry.
@@ -256,7 +261,7 @@ impl Arg {
 
 impl Inst {
     pub fn new(op: Op, bits: u8, sources: Vec<Arg>, targets: Vec<Arg>) -> Self {
-        Self { op, bits, sources, targets, place: Place::default() }
+        Self { op, bits, sources, targets, place: Place::default(), homes: Homes::default() }
     }
 
     pub fn uses(&self) -> impl Iterator<Item = Reg> {

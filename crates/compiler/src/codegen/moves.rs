@@ -21,6 +21,7 @@ pub fn sequence_moves(code: &mut Code, spare: Location, can_swap: bool) {
                 let known = block.insts.len();
                 sequence(moves.collect(), spare, can_swap, &mut block.insts);
                 block.insts[known..].iter_mut().for_each(|step| step.place = inst.place);
+                block.insts.get_mut(known).into_iter().for_each(|first| first.homes = inst.homes.clone());
                 inst.op = Op::Moved;
             }
             block.insts.push(inst);

@@ -104,7 +104,7 @@ impl Context {
     }
 
     pub fn push(&mut self, op: Op, bits: u8, sources: Vec<Arg>, targets: Vec<Arg>) {
-        self.code.blocks[self.block].insts.push(Inst { op, bits, sources, targets, place: self.place });
+        self.code.blocks[self.block].insts.push(Inst { place: self.place, ..Inst::new(op, bits, sources, targets) });
     }
 
     pub fn is_used_once(&self, operand: Operand) -> bool {
@@ -124,7 +124,7 @@ impl Context {
             if pinned.is_some() {
                 originals.push(std::mem::replace(
                     &mut arg,
-                    self.code.add_variable(Variable { bits, pinned, constant: None }),
+                    self.code.add_variable(Variable { bits, pinned, ..Variable::default() }),
                 ));
                 stand_ins.push(arg.clone());
             }

@@ -19,6 +19,7 @@ pub use module::{Assembly, Module, Relocation, Static, Symbol, Symbols};
 pub use operand::{Address, Base, Operand, Value, Values, mask, sign_extend};
 pub use verify::verify;
 
+use crate::source::Locals;
 pub use crate::source::Place;
 
 /// An index into [`Function::blocks`]. Block 0 is the entry, and its parameters are the function's.
@@ -39,6 +40,7 @@ pub struct Function {
     pub references: u32,
     /// Where it starts in the source.
     pub place: Place,
+    pub locals: Locals,
     /// The 6502 routine that takes the place of the blocks.
     pub assembly: Option<&'static str>,
 }

@@ -1,5 +1,7 @@
 //! The pieces that the linker places: a function, a static, a block of assembly, or room.
 
+use std::rc::Rc;
+
 use petri_assembler::{Expr, Instruction, Item, Name, Statement};
 
 use crate::ir::{Place, Static, Symbol};
@@ -34,6 +36,18 @@ pub struct Mark {
     pub place: Place,
     /// The bytes that its function has on the stack before it runs, beside the return address.
     pub depth: u32,
+    /// Where values are, by their indices: before it runs, and while the function that it calls does.
+    pub before: Rc<[(usize, Store)]>,
+    pub during: Rc<[(usize, Store)]>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Store {
+    /// By DWARF's number.
+    Register(u16),
+    Memory(Expr),
+    /// On the 68000's stack, so far from the end of the return address. A narrow value is at the end of four bytes.
+    Frame(i64),
 }
 
 /// Something that a back end has emitted.
@@ -62,6 +76,8 @@ pub struct Section<I> {
     pub marks: Vec<Mark>,
     /// The 68000's registers that a function saves just below its return address, a bit each.
     pub saved: u16,
+    /// Where each slot of a function is, as far as that is fixed.
+    pub slots: Vec<Option<Store>>,
     /// Its size, if it has no bytes.
     pub room: u32,
 }
@@ -69,9 +85,21 @@ pub struct Section<I> {
 impl<I: Instruction> Section<I> {
     /// An empty section that starts with a label.
     pub fn new(name: impl Into<String>, label: &str, class: Class, align: u32) -> Self {
-        let (label, (symbol, marks, saved, room)) = (Name::from(label), Default::default());
+        let (label, (symbol, marks, saved, slots, room)) = (Name::from(label), Default::default());
         let statements = vec![Item::Label(label.clone()).into()];
-        Self { name: name.into(), label, symbol, class, align, home: Home::Anywhere, statements, marks, saved, room }
+        Self {
+            name: name.into(),
+            label,
+            symbol,
+            class,
+            align,
+            home: Home::Anywhere,
+            statements,
+            marks,
+            saved,
+            slots,
+            room,
+        }
     }
 
     /// A label between two sections, in a memory that keeps them in order.
@@ -90,7 +118,7 @@ impl<I: Instruction> Section<I> {
     pub fn function(whole: &Whole, symbol: Symbol, lines: Vec<Line<I>>) -> Result<Self, Error> {
         let mut this = Self::of(whole, symbol, Class::Code, I::ALIGN.into())?;
         let mut place = whole.module.functions[&symbol].place;
-        this.marks.push(Mark { place, depth: 0 });
+        this.marks.push(Mark { place, ..Mark::default() });
         for Line { item, mark } in lines {
             place = mark.place.or(place);
             this.push(item);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::tokens::{Token, Tokens, unescape};
 use super::types::MAX_DEPTH;
 use crate::source::{
-    FileId, Member, Place, Position, Scope, ScopeId, ScopeKind, Shape, Sources, Type, TypeId, Variable, Variant,
+    FileId, Local, Member, Place, Position, Scope, ScopeId, ScopeKind, Shape, Sources, Type, TypeId, Variable, Variant,
 };
 
 /// How long a chain of scopes or of inlined calls may be. rustc opens a scope for every `let`.
@@ -18,6 +18,7 @@ pub struct Metadata<'a> {
     scopes: HashMap<u32, ScopeId>,
     files: HashMap<u32, FileId>,
     types: HashMap<u32, TypeId>,
+    locals: HashMap<u32, usize>,
     /// Types that have their place in the table, and are still to be read.
     unread_types: Vec<u32>,
 }
@@ -76,8 +77,8 @@ impl<'a> Metadata<'a> {
     pub fn of(text: &'a str) -> Self {
         let numbered = |line: &'a str| line.split_once(" = ").and_then(|(name, node)| Some((reference(name)?, node)));
         let nodes = text.lines().filter(|line| line.starts_with('!')).filter_map(numbered).collect();
-        let (places, scopes, files, types, unread_types) = Default::default();
-        Self { nodes, places, scopes, files, types, unread_types }
+        let (places, scopes, files, types, locals, unread_types) = Default::default();
+        Self { nodes, places, scopes, files, types, locals, unread_types }
     }
 
     fn node(&self, id: u32) -> Node<'a> {
@@ -112,7 +113,7 @@ impl<'a> Metadata<'a> {
     fn scope(&mut self, sources: &mut Sources, id: u32) -> ScopeId {
         let parent = |node: Node| node.link("scope").filter(|_| node.is("DILexicalBlock"));
         for id in self.unknown_chain(id, parent, |id| self.scopes.contains_key(id)) {
-            let node = self.node(id);
+            let Some(node) = Some(self.node(id)).filter(|_| !self.scopes.contains_key(&id)) else { continue };
             let kind = match parent(node).and_then(|parent| self.scopes.get(&parent)) {
                 Some(&parent) => ScopeKind::Block { parent },
                 None => ScopeKind::Function {
@@ -122,8 +123,13 @@ impl<'a> Metadata<'a> {
                 },
             };
             let file = self.file(sources, node);
-            sources.scopes.push(Scope { file, kind });
+            sources.scopes.push(Scope { file, kind, locals: Vec::new() });
             self.scopes.insert(id, sources.scopes.len() - 1);
+            // These include the variables of which nothing is left.
+            let retained = node.link("retainedNodes").filter(|_| !sources.files[file].is_library);
+            let retained: Vec<u32> =
+                retained.iter().flat_map(|&list| self.node(list).parts()).filter_map(reference).collect();
+            retained.into_iter().for_each(|local| _ = self.local(sources, local));
         }
         self.scopes[&id]
     }
@@ -140,6 +146,20 @@ impl<'a> Metadata<'a> {
         let mut path: Vec<String> = outer.map(|node| node.text("name")).filter(|name| !name.is_empty()).collect();
         path.reverse();
         path
+    }
+
+    /// A `DILocalVariable` in the program's own source.
+    pub fn local(&mut self, sources: &mut Sources, id: u32) -> Option<usize> {
+        let node = Some(self.node(id)).filter(|node| node.is("DILocalVariable") && node.field("name").is_some())?;
+        let file = Some(self.file(sources, node)).filter(|&file| !sources.files[file].is_library)?;
+        let scope = self.scope(sources, node.link("scope")?);
+        if !self.locals.contains_key(&id) {
+            let (of, is_parameter) = (self.whole_type(sources, node.link("type")), node.field("arg").is_some());
+            self.locals.insert(id, sources.locals.len());
+            sources.scopes[scope].locals.push(sources.locals.len());
+            sources.locals.push(Local { name: node.text("name"), file, line: node.number("line"), of, is_parameter });
+        }
+        Some(self.locals[&id])
     }
 
     /// What a `DIGlobalVariableExpression` says.

@@ -147,6 +147,10 @@ impl<'a> Reader<'a> {
         metadata::attached(line).map_or(Place::default(), |node| self.metadata.place(&mut self.module.sources, node))
     }
 
+    fn known_symbol(&self, name: &str) -> Option<Symbol> {
+        self.private.get(name).copied().or_else(|| self.module.symbols.find(name))
+    }
+
     fn symbol(&mut self, name: &str) -> Symbol {
         let name = self.aliases.get(name).copied().unwrap_or(name);
         self.private.get(name).copied().unwrap_or_else(|| self.module.symbols.intern(name))

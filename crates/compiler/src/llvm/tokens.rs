@@ -18,7 +18,7 @@ pub enum Token<'a> {
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::with_capacity(text.len() / 6);
     // Metadata is most of a file, and `metadata` reads only the part that is needed.
-    for mut rest in text.lines().filter(|line| !line.starts_with('!') && !line.trim_start().starts_with("#dbg_")) {
+    for mut rest in text.lines().filter(|line| !line.starts_with('!')) {
         loop {
             rest = rest.trim_start();
             let token = match rest.chars().next() {

@@ -10,6 +10,8 @@ pub fn merge_steps(code: &mut Code) {
             let start = before.iter().rposition(|inst| !only_accesses_through(inst, register)).map_or(0, |at| at + 1);
             let mut stretch = before[start..].to_vec();
             if advance(&mut stretch, register, step) {
+                // The register no longer holds what it did at the start.
+                stretch.iter_mut().skip(1).for_each(|inst| inst.homes = Default::default());
                 block.insts.splice(start..position, stretch);
                 block.insts[position] = Inst::new(Op::Barrier, 0, Vec::new(), Vec::new());
             }

@@ -132,6 +132,7 @@ impl Emitter<'_> {
                 return Ok(match self.take_decrement(inst).filter(|_| condition.is_equality()) {
                     Some(count) => {
                         self.lines.pop();
+                        self.mark.before = Default::default();
                         branch(count, usize::from(condition == Condition::Equal))
                     }
                     None => branch(

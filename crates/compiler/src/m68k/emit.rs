@@ -5,7 +5,7 @@ use petri_assembler::{Item, M68000};
 
 use super::frame::Frame;
 use super::is_scratch;
-use crate::codegen::{self, BitSet, Chunk, Code, Ending, Inst, Liveness, Op};
+use crate::codegen::{self, BitSet, Chunk, Code, Ending, Inst, Liveness, Location, Op};
 use crate::ir::Symbol;
 use crate::link::{Line, Mark};
 use crate::program::Whole;
@@ -55,7 +55,16 @@ pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result
             emitter.busy = live.clone();
             emitter.busy.extend(inst.uses().chain(inst.definitions()).filter_map(|reg| reg.cell()));
             emitter.live_after = live;
-            emitter.mark = Mark { place: inst.place, depth: if inst.op == Op::Entry { 0 } else { frame.depth() - 4 } };
+            let stores = |homes: &[(usize, Location)]| {
+                homes.iter().map(|&(variable, at)| (variable, frame.store_of(at))).collect()
+            };
+            let depth = if inst.op == Op::Entry { 0 } else { frame.depth() - 4 };
+            emitter.mark = Mark {
+                place: inst.place,
+                depth,
+                before: stores(&inst.homes.before),
+                during: stores(&inst.homes.during),
+            };
             if position + 1 < block.insts.len() {
                 emitter.operation(inst)?;
             } else {
@@ -91,6 +100,7 @@ impl Emitter<'_> {
         // One operation may end by bringing a high word down, and the next begin by putting it back.
         if mnemonic == Mnemonic::Swap && self.last() == Some(&instruction) {
             self.lines.pop();
+            self.mark.before = Default::default();
         } else {
             self.push(Item::Instruction(instruction));
         }
@@ -98,6 +108,8 @@ impl Emitter<'_> {
 
     pub fn push(&mut self, item: Item<M68000>) {
         self.lines.push(Line { item, mark: self.mark.clone() });
+        // The rest of an operation may find its sources changed.
+        self.mark.before = Default::default();
     }
 
     pub fn last(&self) -> Option<&M68000> {

@@ -5,6 +5,8 @@ use super::{SPARE, is_scratch};
 use crate::codegen::{Arg, BitSet, Code, Inst, Location, Op};
 use crate::ir::Slot;
 
+use crate::link::Store;
+
 pub struct Frame {
     /// The registers that the function writes.
     pub written: BitSet,
@@ -59,6 +61,16 @@ impl Frame {
     /// All that a call of the function takes from the stack.
     pub fn depth(&self) -> u32 {
         self.size + 4 * self.saved().count_ones() + 4
+    }
+
+    /// The memory so far above the stack pointer.
+    pub fn store(&self, offset: u32) -> Store {
+        Store::Frame(i64::from(offset) - i64::from(self.depth()))
+    }
+
+    /// Where a debugger finds a location.
+    pub fn store_of(&self, location: Location) -> Store {
+        if let Location::Cell(cell) = location { Store::Register(cell) } else { self.store(self.offset(location)) }
     }
 
     /// Where the four bytes of a location start. A narrower value is in the last of them.

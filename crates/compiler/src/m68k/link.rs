@@ -41,6 +41,7 @@ pub fn link(whole: &Whole, options: &Options) -> Result<Program, Error> {
         let function = compiled.get_mut(&symbol).expect("every function is compiled");
         sections.push(Section {
             saved: function.saved,
+            slots: function.slots.clone(),
             ..Section::function(whole, symbol, std::mem::take(&mut function.lines))?
         });
     }

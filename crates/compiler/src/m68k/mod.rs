@@ -23,8 +23,8 @@ use petri_assembler::M68000;
 pub use link::link;
 
 use crate::codegen::{self, BitSet, Code, Location};
-use crate::ir::Symbol;
-use crate::link::Line;
+use crate::ir::{Slot, Symbol};
+use crate::link::{Line, Store};
 use crate::program::Whole;
 use emit::Shortage;
 use frame::Frame;
@@ -42,6 +42,8 @@ struct Compiled {
     lines: Vec<Line<M68000>>,
     /// The registers that it saves, a bit each.
     saved: u16,
+    /// Where each slot is, if it has not been moved to be aligned.
+    slots: Vec<Option<Store>>,
     /// The scratch registers that it and its callees change.
     clobbers: BitSet,
     /// The bytes of stack that it takes itself.
@@ -71,6 +73,7 @@ fn finish(whole: &Whole, symbol: Symbol, selected: &Code, guarded: bool, verify:
     loop {
         let mut code = selected.clone();
         codegen::allocate(&mut code, &registers);
+        codegen::note_homes(&mut code, &function.locals);
         codegen::sequence_moves(&mut code, SPARE, true);
         if verify {
             codegen::check(&code)?;
@@ -93,7 +96,9 @@ fn finish(whole: &Whole, symbol: Symbol, selected: &Code, guarded: bool, verify:
             Ok((lines, _)) => {
                 let mut clobbers: BitSet = frame.written.iter().filter(|&cell| is_scratch(cell)).collect();
                 clobbers.union(&code.clobbered_by_calls());
-                return Ok(Compiled { lines, saved: frame.saved(), clobbers, stack: frame.depth() });
+                let slot = |(slot, &at): (&Slot, &u32)| (slot.align <= 2).then(|| frame.store(at));
+                let slots = function.slots.iter().zip(&frame.slots).map(slot).collect();
+                return Ok(Compiled { lines, slots, saved: frame.saved(), clobbers, stack: frame.depth() });
             }
             Err(Shortage::Data) => 3..8,
             Err(Shortage::Address) => 10..15,

@@ -152,6 +152,7 @@ impl Selector for Rules<'_> {
             (ir::Op::Shift(Shift::Right | Shift::RightSigned), &[count])
                 if count.number() == Some(16) && result.bits == 32 && self.only_truncated(result) =>
             {
+                cx.code.variables[result.index()].is_partial = true;
                 (Op::Shift(Shift::RotateLeft), [x, count])
             }
             _ => return false,

@@ -10,8 +10,8 @@ use super::frames::{self, Frames, STACK, STACK_LIMIT};
 use super::zero_page::{self, Placement, STACK_POINTER};
 use super::{Functions, POINTER_CELLS, contexts, emit, guards, pointers, routines, stack};
 use crate::codegen::BitSet;
-use crate::ir::{Module, Symbol};
-use crate::link::{self, AT, Class::*, Home, Layout, Memory, Region, ZERO_PAGE};
+use crate::ir::{self, Base, Module, Symbol};
+use crate::link::{self, AT, Class::*, Home, Layout, Memory, Region, Store, ZERO_PAGE};
 use crate::program::Whole;
 use crate::{Error, Options, Program, Target};
 
@@ -116,7 +116,11 @@ fn code(
             Some(text) => routines::emit(addresses, symbol, text)?,
             None => emit::emit(addresses, symbol, &functions[&symbol].code, margin(symbol)),
         });
-        sections.push(Section::function(whole, symbol, lines)?);
+        let slot = |slot| Some(Store::Memory(addresses.constant(symbol, ir::Operand::address(Base::Slot(slot), 16))));
+        sections.push(Section {
+            slots: (0..function.slots.len()).map(slot).collect(),
+            ..Section::function(whole, symbol, lines)?
+        });
     }
     let calls_indirectly = |context: usize| {
         let own = functions.iter().filter(|(symbol, _)| contexts[symbol] == context);

@@ -56,6 +56,7 @@ fn allocate_all(whole: &Whole, verify: bool) -> Result<Functions, String> {
         for &symbol in members {
             let mut code = select::select(whole, symbol, &functions);
             codegen::allocate(&mut code, &Cells);
+            codegen::note_homes(&mut code, &whole.module.functions[&symbol].locals);
             codegen::sequence_moves(&mut code, Location::Cell(SPARE_CELL), false);
             save_around_recursion(&mut code);
             if verify {

@@ -23,7 +23,10 @@ pub fn form(code: &mut Code) {
             first -= usize::from(counts);
             let bytes: Vec<Arg> = block.insts[first..=last].iter().map(|link| link.targets[0].clone()).collect();
             let ripple = Inst::new(Op::Ripple { step, from_carry: !counts }, 8, bytes.clone(), bytes);
-            block.insts.splice(first..=last, [Inst { place: block.insts[last].place, ..ripple }]);
+            block.insts.splice(
+                first..=last,
+                [Inst { place: block.insts[first].place, homes: block.insts[first].homes.clone(), ..ripple }],
+            );
         }
     }
 }

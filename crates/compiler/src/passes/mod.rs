@@ -11,6 +11,7 @@ mod frames;
 mod inline;
 mod loops;
 mod narrow;
+mod panics;
 mod selects;
 mod simplify;
 mod sink;
@@ -42,6 +43,7 @@ macro_rules! pipeline {
 /// The passes in order, with their names.
 pub const PIPELINE: &[(&str, Pass)] = pipeline![
     simplify::simplify,
+    panics::shorten_panics,
     frames::align_slots,
     switches::lower_switches,
     conditions::split_conditions,

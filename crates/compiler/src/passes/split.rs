@@ -18,6 +18,7 @@ pub fn split_wide(function: &mut Function, context: &mut Context) {
         };
     }
     let splitter = Splitter { target: context.target, width, limbs };
+    function.locals.split(|operand| Some(splitter.operand(operand)));
     for block in &mut function.blocks {
         block.params = splitter.values(&block.params);
         for inst in std::mem::take(&mut block.insts) {

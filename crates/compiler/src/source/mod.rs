@@ -1,10 +1,12 @@
 //! Where code and statics come from in the Rust source. Nothing here affects the code.
 
+mod locals;
 mod types;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+pub use locals::{Binding, Event, Limb, Local, Locals};
 pub use types::{Member, Shape, Type, TypeId, Variant};
 
 use crate::ir::Symbol;
@@ -13,6 +15,8 @@ use crate::ir::Symbol;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     position: u32,
+    /// Which of its function's [`Locals::states`] holds here, from 1.
+    pub state: u32,
 }
 
 impl Place {
@@ -44,6 +48,8 @@ pub struct Position {
 pub struct Scope {
     pub file: FileId,
     pub kind: ScopeKind,
+    /// Indices into [`Sources::locals`].
+    pub locals: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +93,7 @@ pub struct Sources {
     pub files: Vec<File>,
     pub scopes: Vec<Scope>,
     pub types: Vec<Type>,
+    pub locals: Vec<Local>,
     pub statics: BTreeMap<Symbol, Variable>,
     positions: Vec<Position>,
     places: HashMap<Position, Place>,
@@ -96,7 +103,7 @@ impl Sources {
     pub fn place(&mut self, position: Position) -> Place {
         *self.places.entry(position).or_insert_with(|| {
             self.positions.push(position);
-            Place { position: self.positions.len() as u32 }
+            Place { position: self.positions.len() as u32, state: 0 }
         })
     }
 
@@ -112,7 +119,10 @@ impl Sources {
     /// What becomes of a place when its function is inlined at `call`.
     pub fn inlined(&mut self, place: Place, call: Place) -> Place {
         let chain: Vec<Position> = self.chain(place).collect();
-        chain.into_iter().rev().fold(call, |caller, position| self.place(Position { caller, ..position }))
+        chain
+            .into_iter()
+            .rev()
+            .fold(Place { state: 0, ..call }, |caller, position| self.place(Position { caller, ..position }))
     }
 
     pub fn file_of(&self, position: Position) -> &File {

@@ -6,12 +6,16 @@
 ///
 /// On the host, `entry!(main)` runs the function natively, which suits a program that only computes and prints.
 /// `entry!(main, machine = st)` or `c64` starts the package on that machine instead, so that `cargo run` plays it.
+///
+/// `entry!(main, machine = c64, panic = handler)` has a `fn(&PanicInfo) -> !` of your own called instead, on the machines.
 #[macro_export]
 macro_rules! entry {
-    ($main:path) => {
+    ($main:path $(, panic = $handler:path)?) => {
+        $crate::entry!(@panic $($handler)?);
         $crate::entry!(@both $main, $crate::__private::run(|| $crate::__private::Status::status($main())));
     };
-    ($main:path, machine = $machine:ident) => {
+    ($main:path, machine = $machine:ident $(, panic = $handler:path)?) => {
+        $crate::entry!(@panic $($handler)?);
         $crate::entry!(@both $main, {
             // This counts as a use, without linking code that needs the machine.
             const _: () = { let _ = $main; };
@@ -19,17 +23,34 @@ macro_rules! entry {
             $crate::__private::launch(env!("CARGO_MANIFEST_DIR"), stringify!($machine), binary, features)
         });
     };
+    (@panic) => {
+        #[cfg(target_os = "none")]
+        const _: () = {
+            #[used]
+            #[unsafe(link_section = ".petri.panics")]
+            static STANDARD: fn(&mut [u8], &[u8], &str, [usize; 3]) = $crate::__private::every_short_panic;
+        };
+        $crate::entry!(@handler $crate::__private::panic);
+    };
+    (@panic $handler:path) => {
+        const _: fn(&::core::panic::PanicInfo) -> ! = $handler;
+        $crate::entry!(@handler $handler);
+    };
+    (@handler $handler:path) => {
+        #[cfg(target_os = "none")]
+        const _: () = {
+            #[panic_handler]
+            fn petri_panic(info: &::core::panic::PanicInfo) -> ! {
+                $handler(info)
+            }
+        };
+    };
     (@both $main:path, $on_host:expr) => {
         #[cfg(target_os = "none")]
         const _: () = {
             #[unsafe(no_mangle)]
             extern "C" fn petri_main() -> u8 {
                 $crate::__private::Status::status($main())
-            }
-
-            #[panic_handler]
-            fn panic(info: &::core::panic::PanicInfo) -> ! {
-                $crate::__private::panic(info)
             }
         };
 
@@ -74,11 +95,23 @@ pub mod platform {
     use core::panic::{PanicInfo, PanicMessage};
 
     use super::PANIC_STATUS;
-    use crate::print::{print, write};
     use crate::Shared;
+    use crate::print::{print, write};
 
     unsafe extern "C" {
         pub(super) safe fn petri_exit(status: u8) -> !;
+    }
+
+    /// The compiler has shorter forms of these panics. This is never called, and keeps LLVM from changing their parameters.
+    pub fn every_short_panic(to: &mut [u8], from: &[u8], message: &str, [index, start, end]: [usize; 3]) {
+        #[track_caller]
+        #[inline(never)]
+        fn anywhere(to: &mut [u8], from: &[u8], message: &str, [index, start, end]: [usize; 3]) {
+            to[index] = *from.last().expect(message);
+            to[start..end].copy_from_slice(from);
+            assert!(from.len() > 9, "{message}");
+        }
+        anywhere(to, from, message, [index, start, end]);
     }
 
     #[cold]
@@ -124,7 +157,6 @@ pub mod platform {
             }
         }
     }
-
 }
 
 #[cfg(not(target_os = "none"))]

@@ -11,13 +11,14 @@ pub fn build_file(source: &str, machine: Target) -> Result<Program, Error> {
     petri_compiler::build(&path, &Options::verified(machine))
 }
 
-pub fn build(items: &str, machine: Target) -> Result<Program, Error> {
-    build_file(
-        &format!(
-            "#![no_std]\n#![no_main]\n#![allow(warnings)]\nuse core::hint::black_box;\npetri_guest::entry!(main);\n{items}"
-        ),
-        machine,
+fn text(items: &str) -> String {
+    format!(
+        "#![no_std]\n#![no_main]\n#![allow(warnings)]\nuse core::hint::black_box;\npetri_guest::entry!(main);\n{items}"
     )
+}
+
+pub fn build(items: &str, machine: Target) -> Result<Program, Error> {
+    build_file(&text(items), machine)
 }
 
 pub fn run(items: &str, machine: Target) -> (String, u8) {
@@ -76,6 +77,58 @@ fn labels_of_assembly_can_be_odd_unless_rust_declares_them_aligned() {
         unsafe extern \"C\" { safe static table: [u8; 2]; safe static word: u16; safe fn twice(x: u8) -> u8; }
         fn main() { petri_guest::println!(\"{} {} {}\", black_box(u16::from_be_bytes(table)), word, twice(4)); }";
     assert_eq!(run(source, Target::St).0, "515 1029 8\n");
+}
+
+#[test]
+fn common_panics_print_what_core_would_and_need_no_formatting() {
+    let setup = "let (mut a, n) = ([0_u8; 12], |n: usize| black_box(n)); let a = black_box(&mut a[..]);";
+    for fault in [
+        "a[n(60000)] = 1",
+        "a[n(13)..n(14)].fill(1)",
+        "a[n(0)..n(1000)].fill(1)",
+        "a[n(3)..n(2)].fill(1)",
+        "a[n(3)..=n(12)].fill(1)",
+        "a.copy_from_slice(black_box(&[1, 2][..]))",
+        "a.get(n(20)).expect(\"two\\nlines\");",
+        "a.get(n(20)).unwrap();",
+        "a[0] /= a[1]",
+        "assert!(n(1) == 2)",
+    ] {
+        let (folder, items) = (tempfile::tempdir().unwrap(), format!("fn main() {{ {setup} {fault} }}"));
+        let source = folder.path().join("guest.rs");
+        std::fs::write(&source, text(&items)).unwrap();
+        let expected = run_natively(&source, petri_proofs::Level::nth(0)).unwrap();
+        for machine in MACHINES {
+            let program = petri_compiler::build(&source, &Options::verified(machine)).unwrap();
+            assert_eq!(finish(boot(machine, &program.prg).unwrap()).unwrap(), expected, "{fault}");
+            assert!(program.items.iter().all(|item| !item.name.contains("core::fmt")), "{fault}");
+        }
+    }
+}
+
+#[test]
+fn a_first_bounds_check_adds_under_400_bytes() {
+    let size = |index: &str| {
+        let items = format!(
+            "static T: [u8; 8] = [3, 1, 4, 1, 5, 9, 2, 6]; fn main() -> u8 {{ T[usize::from(black_box(2_u8)) {index}] }}"
+        );
+        build(&items, Target::C64).unwrap().prg.len()
+    };
+    assert!(size("") - size("& 7") < 400, "{}", size("") - size("& 7"));
+}
+
+#[test]
+fn a_panic_handler_of_ones_own_gets_the_message() {
+    let source = "#![no_std]\n#![no_main]\npetri_guest::entry!(main, panic = own);
+        fn own(info: &core::panic::PanicInfo) -> ! { petri_guest::print!(\"<{}>\", info.message()); petri_guest::exit(7) }
+        fn main() -> u8 { [1, 2][core::hint::black_box(2)] }";
+    for machine in MACHINES {
+        let outcome = finish(boot(machine, &build_file(source, machine).unwrap().prg).unwrap()).unwrap();
+        assert_eq!(
+            (&outcome.output[..], outcome.status),
+            (&b"<index out of bounds: the len is 2 but the index is 2>"[..], 7)
+        );
+    }
 }
 
 #[test]

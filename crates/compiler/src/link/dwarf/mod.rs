@@ -1,6 +1,7 @@
-//! DWARF 4: lines, inlined calls, statics with their types, and how to find each function's caller.
+//! DWARF 4: lines, inlined calls, variables with their types, and how to find each function's caller.
 
 mod frames;
+mod locals;
 mod scopes;
 mod types;
 
@@ -14,7 +15,9 @@ use gimli::{DwAt, DwTag, Encoding, Format, RunTimeEndian};
 use petri_assembler::Instruction;
 
 use super::{Linked, Mark};
+use crate::ir::Function;
 use crate::source::{ScopeId, Sources, TypeId, Variable};
+use locals::Finder;
 
 /// A function's instructions: where each starts and ends, and its mark.
 type Rows<'a> = [(std::ops::Range<u32>, &'a Mark)];
@@ -32,7 +35,7 @@ struct Writer<'a> {
 }
 
 /// The name and the bytes of each section.
-pub fn write<I: Instruction>(linked: &Linked<I>) -> gimli::write::Result<Vec<(&'static str, Vec<u8>)>> {
+pub fn write<'a, I: Instruction>(linked: &'a Linked<I>) -> gimli::write::Result<Vec<(&'static str, Vec<u8>)>> {
     let (target, sources) = (linked.whole.target, &linked.whole.module.sources);
     let mut writer = Writer::new(sources);
     let (mut frames, mut code) = (FrameTable::default(), Vec::new());
@@ -44,7 +47,15 @@ pub fn write<I: Instruction>(linked: &Linked<I>) -> gimli::write::Result<Vec<(&'
         let rows: Vec<_> = spans.zip(&section.marks).filter(|(span, _)| !span.is_empty()).collect();
         if !rows.is_empty() {
             writer.lines(&rows);
-            writer.function(section.marks[0].place, &rows);
+            let function = section.symbol.map(|symbol| &linked.whole.module.functions[&symbol]);
+            let finder = |it: &'a Function| Finder {
+                whole: linked.whole,
+                symbols: &linked.symbols,
+                locals: &it.locals,
+                slots: &section.slots,
+            };
+            let locations = function.map(|function| finder(function).locations(&rows)).unwrap_or_default();
+            writer.function(section.marks[0].place, &rows, locations);
             frames.add_fde(common, frames::describe(target, section.saved, &rows));
             code.push(spot.address..spot.address + spot.size);
         }

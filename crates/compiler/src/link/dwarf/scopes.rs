@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use gimli::write::{AttributeValue, UnitEntryId};
+use gimli::write::{AttributeValue, Expression, LocationList, UnitEntryId};
 
+use super::locals::Locations;
 use super::{Rows, Writer};
 use crate::source::{Place, ScopeId, ScopeKind};
 
@@ -12,7 +13,7 @@ use crate::source::{Place, ScopeId, ScopeKind};
 type Instance = (ScopeId, Place);
 
 impl Writer<'_> {
-    pub fn function(&mut self, start: Place, rows: &Rows) {
+    pub fn function(&mut self, start: Place, rows: &Rows, mut locations: Locations) {
         let Some(own) = self.sources.position(start) else { return };
         let mut spans: BTreeMap<Instance, Vec<Range<u32>>> = BTreeMap::new();
         let mut order = Vec::new();
@@ -32,12 +33,36 @@ impl Writer<'_> {
         }
         let function = self.declare(own.scope);
         self.cover(function, std::iter::once(rows[0].0.start..rows[rows.len() - 1].0.end).collect());
+        let mut base = Expression::new();
+        base.op(gimli::DW_OP_call_frame_cfa);
+        self.set(function, gimli::DW_AT_frame_base, AttributeValue::Exprloc(base));
+        self.locals(function, (own.scope, own.caller), &mut locations);
         let mut entries = BTreeMap::new();
         for instance in order {
             let parent = self.outer(instance).and_then(|outer| entries.get(&outer).copied()).unwrap_or(function);
             let entry = self.inner_entry(parent, instance);
             self.cover(entry, spans.remove(&instance).unwrap_or_default());
+            self.locals(entry, instance, &mut locations);
             entries.insert(instance, entry);
+        }
+    }
+
+    /// One without a location is optimised out.
+    fn locals(&mut self, parent: UnitEntryId, (scope, caller): Instance, locations: &mut Locations) {
+        for &id in &self.sources.scopes[scope].locals {
+            let local = &self.sources.locals[id];
+            let entry = self
+                .dwarf
+                .unit
+                .add(parent, if local.is_parameter { gimli::DW_TAG_formal_parameter } else { gimli::DW_TAG_variable });
+            self.set_text(entry, gimli::DW_AT_name, &local.name);
+            self.set_file(entry, gimli::DW_AT_decl_file, local.file);
+            self.set_number(entry, gimli::DW_AT_decl_line, local.line);
+            self.set_type(entry, local.of);
+            if let Some(list) = locations.remove(&(id, caller)) {
+                let list = self.dwarf.unit.locations.add(LocationList(list));
+                self.set(entry, gimli::DW_AT_location, AttributeValue::LocationListRef(list));
+            }
         }
     }
 

@@ -34,7 +34,8 @@ impl<'a> Body<'a> {
             && let Some(name) = name.strip_prefix("llvm.")
         {
             if intrinsics::is_hint(name) {
-                self.lifetimes.note(self.block, name, tokens.clone().line());
+                let event = self.lifetimes.note(self.block, name, tokens.clone().line());
+                self.note(event);
                 return Ok(Vec::new());
             }
             tokens.take();

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use crate::analysis::{BitSet, Cfg};
 use crate::ir::{Address, Base, BlockId, Function, Operand, Slot};
 use crate::llvm::tokens::{Token, Tokens};
+use crate::source::Event;
 
 /// LLVM's `lifetime.start` and `lifetime.end` markers.
 #[derive(Default)]
@@ -28,13 +29,19 @@ impl<'a> Lifetimes<'a> {
         self.slots.insert(name, slot);
     }
 
-    pub fn note(&mut self, block: BlockId, intrinsic: &str, line: Tokens<'a>) {
-        let Some(kind) = intrinsic.strip_prefix("lifetime.") else { return };
+    pub fn slot(&self, name: &str) -> Option<usize> {
+        self.slots.get(name).copied()
+    }
+
+    /// Returns what the marker means for the source's variables.
+    pub fn note(&mut self, block: BlockId, intrinsic: &str, line: Tokens<'a>) -> Option<Event> {
+        let kind = intrinsic.strip_prefix("lifetime.")?;
         let slot =
             line.0.iter().find_map(|token| if let Token::Local(name) = token { self.slots.get(name) } else { None });
         let marker = if kind.starts_with("start") { Marker::Start } else { Marker::End };
         self.unclear |= slot.is_none();
         self.markers.entry(block).or_default().extend(slot.copied().map(marker));
+        slot.copied().map(if kind.starts_with("start") { Event::Start } else { Event::End })
     }
 
     pub fn share_slots(&self, function: &mut Function) {
@@ -63,7 +70,8 @@ impl<'a> Lifetimes<'a> {
             groups[homes[slot]].1.push(slot);
         }
         function.slots = groups.into_iter().map(|(room, _)| room).collect();
-        for operand in function.operands_mut() {
+        let in_code = function.blocks.iter_mut().flat_map(|block| block.operands_mut());
+        for operand in in_code.chain(function.locals.operands_mut()) {
             if let Operand::Address(Address { base: Base::Slot(slot), .. }) = operand {
                 *slot = homes[*slot];
             }

@@ -3,15 +3,18 @@
 mod calls;
 mod instructions;
 mod lifetimes;
+mod records;
 
 use std::collections::HashMap;
 
 use super::tokens::{Token, Tokens};
 use super::types::{MAX_DEPTH, Type};
 use super::{Reader, Result, alignment, integers};
+use crate::analysis::Cfg;
 use crate::ir::{Base, Block, BlockId, Builder, Condition, Edge, Exit, Function, Inst, Operand, Signature, Slot};
 use crate::ir::{Value, verify};
 use crate::runtime::Runtime;
+use crate::source::Event;
 pub use calls::Argument;
 use lifetimes::Lifetimes;
 
@@ -29,6 +32,8 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
         phis: HashMap::new(),
         lifetimes: Lifetimes::default(),
         depth: 0,
+        runs: vec![(0, Vec::new())],
+        state: 1,
     };
     let unnamed_entry = body.header(reader, header)?.to_string();
     let mut started = false;
@@ -38,6 +43,11 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
                 tokens.take();
                 continue;
             }
+            [Token::Mark(b'#'), ..] => {
+                let record = body.record(reader, tokens.line());
+                body.note(record);
+                continue;
+            }
             [Token::Word(label) | Token::Text(label), Token::Mark(b':'), ..] => Some(label),
             _ => None,
         };
@@ -45,14 +55,19 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
             body.labels.insert(label.unwrap_or(&unnamed_entry).into(), 0);
         }
         match label {
-            Some(label) => body.block = body.label(label),
+            Some(label) => {
+                body.block = body.label(label);
+                body.runs.push((body.block, Vec::new()));
+                body.state += 1;
+            }
             None => {
                 let (start, known) = (tokens.0, body.function.blocks[body.block].insts.len());
                 body.statement(reader, &mut tokens)?;
                 // The `!dbg` of a switch is on its last line.
                 let place =
                     reader.place(Tokens(&start[..start.len() - tokens.0.len() + tokens.clone().line().0.len()]));
-                let block = &mut body.function.blocks[body.block];
+                let (mut place, block) = (place, &mut body.function.blocks[body.block]);
+                place.state = if place.is_known() { body.state } else { 0 };
                 block.insts.iter_mut().skip(known).for_each(|inst| inst.place = place);
                 block.place = place;
             }
@@ -65,6 +80,10 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
         }
     }
     verify(&body.function).map_err(|cause| format!("malformed LLVM IR: {cause}"))?;
+    if !body.function.locals.values.is_empty() {
+        let cfg = Cfg::of(&body.function);
+        body.function.locals.follow(&cfg, &body.runs);
+    }
     body.lifetimes.share_slots(&mut body.function);
     Ok(body.function)
 }
@@ -80,9 +99,17 @@ struct Body<'a> {
     lifetimes: Lifetimes<'a>,
     /// How many constant expressions enclose the place being read.
     depth: usize,
+    /// What happens to the source's variables in each block, and the number of the state that this has led to.
+    runs: Vec<(BlockId, Vec<Event>)>,
+    state: u32,
 }
 
 impl<'a> Body<'a> {
+    fn note(&mut self, event: Option<Event>) {
+        self.state += u32::from(event.is_some());
+        self.runs.last_mut().into_iter().zip(event).for_each(|((_, events), event)| events.push(event));
+    }
+
     /// Reads the `define` line. Returns how many parameters have numbers for names.
     fn header(&mut self, reader: &mut Reader<'a>, mut tokens: Tokens<'a>) -> Result<usize> {
         let results = reader.types.read(&mut tokens)?.containers()?;

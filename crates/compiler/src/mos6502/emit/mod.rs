@@ -15,11 +15,11 @@ use petri_assembler::{Expr, Item, Mos6502, Name};
 
 use super::POINTER_CELLS;
 use super::addresses::{Addresses, trampoline};
-use crate::codegen::{self, Arg, Branching, Chunk, Code, Ending, Inst, Op, label};
+use crate::codegen::{self, Arg, Branching, Chunk, Code, Ending, Inst, Location, Op, label};
 use crate::ir::{self, Address, Symbol};
-use crate::link::{Line, Mark};
-use search::Problem;
-use state::{Constants, Register};
+use crate::link::{Line, Mark, Store};
+use search::{Problem, Solved};
+use state::{Constants, Register, State};
 use trial::{Mode, Special, Step, Surroundings};
 
 pub use operations::{PUSH, SPILL_STACK};
@@ -68,18 +68,19 @@ pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, stack_margin: Op
     let mut chunks: Vec<Chunk<Mos6502, Mnemonic>> = code.blocks.iter().map(|block| empty(block.frequency)).collect();
     for solved in plan.trees.values().flat_map(|tree| &tree.blocks) {
         let (id, block) = (solved.block, &code.blocks[solved.block]);
-        let mut lines = writer.lines(id, &solved.steps);
         let last = &block.insts[block.insts.len() - 1];
-        let mark = Mark { place: last.place, depth: 0 };
+        // One more than the steps, for the branch after them.
+        let mut marks = writer.marks(&block.insts, solved);
+        let (mark, plain) = (marks.pop().unwrap_or_default(), Mark { place: last.place, ..Mark::default() });
+        let mut lines = writer.lines(id, &solved.steps, marks);
         let mut edge = |edge: usize| {
             let next = block.successors[edge];
             let Some(wanted) = &plan.joins[next] else { return next };
             let (steps, _) =
                 problem.conform(problem.after_branch((id, solved.branch, solved.state), edge), next, wanted);
             chunks.push(Chunk {
-                lines: writer
-                    .lines(id, &steps.into_iter().map(|step| Step { place: last.place, ..step }).collect::<Vec<_>>()),
-                mark: mark.clone(),
+                lines: writer.lines(id, &steps, vec![plain.clone(); steps.len()]),
+                mark: plain.clone(),
                 ending: Ending::Jump(next),
                 frequency: block.frequency * block.chances[edge],
                 panics: false,
@@ -138,10 +139,36 @@ fn indexed(address: Expr, index: Option<Register>) -> Operand {
 }
 
 impl Writer<'_> {
-    fn lines(&mut self, block: usize, steps: &[Step]) -> Vec<Line<Mos6502>> {
+    /// A mark for each step of a block, and for what follows them.
+    fn marks(&self, insts: &[Inst], solved: &Solved) -> Vec<Mark> {
+        let context = self.addresses.contexts[&self.symbol];
+        let stores = |homes: &[(usize, Location)], state: State| {
+            let store = |&(variable, at): &(usize, Location)| {
+                let Location::Cell(cell) = at else { return None };
+                let in_memory = || Store::Memory(self.addresses.cell(context, cell.into()));
+                Some((
+                    variable,
+                    if state.is_dirty(cell) { Store::Register(state.holder(cell)? as u16) } else { in_memory() },
+                ))
+            };
+            homes.iter().filter_map(store).collect()
+        };
+        let mut marks: Vec<Mark> = Vec::new();
+        let ends = solved.starts.iter().map(|start| start.0).skip(1).chain([solved.steps.len() + 1]);
+        for ((inst, &(start, state)), end) in
+            insts.iter().zip(&solved.starts).zip(ends).filter(|((_, start), end)| start.0 < *end)
+        {
+            marks.resize(end, Mark { place: inst.place, ..Mark::default() });
+            marks[start].before = stores(&inst.homes.before, state);
+            marks[end - 1].during = stores(&inst.homes.during, State::default());
+        }
+        marks
+    }
+
+    fn lines(&mut self, block: usize, steps: &[Step], marks: Vec<Mark>) -> Vec<Line<Mos6502>> {
         let (mut lines, mut depth): (Vec<Line<Mos6502>>, u32) = (Vec::new(), 0);
         let mut landings: Vec<(usize, Name)> = Vec::new();
-        for (position, step) in steps.iter().enumerate() {
+        for (position, (step, mark)) in steps.iter().zip(marks).enumerate() {
             let operand = match step.mode {
                 Mode::Skip(count) => {
                     self.labels += 1;
@@ -151,7 +178,7 @@ impl Writer<'_> {
                 }
                 mode => self.operand(block, mode),
             };
-            let mark = Mark { place: step.place, depth };
+            let mark = Mark { depth, ..mark };
             depth = depth + u32::from(step.mnemonic == Mnemonic::PHA) - u32::from(step.mnemonic == Mnemonic::PLA);
             match lines.last_mut().map(|line| &mut line.item) {
                 Some(Item::Instruction(Mos6502 { mnemonic: call @ Mnemonic::JSR, .. }))

@@ -29,6 +29,8 @@ pub struct Problem<'a> {
 pub struct Solved<'a> {
     pub block: BlockId,
     pub steps: Vec<Step<'a>>,
+    /// For each operation, how many steps come before it, and the state then.
+    pub starts: Vec<(usize, State)>,
     pub branch: Option<Mnemonic>,
     pub state: State,
 }
@@ -136,11 +138,12 @@ impl<'a> Problem<'a> {
         tree.cost += beam[0].cost;
         let mut chosen: Vec<&Link> =
             std::iter::successors(beam[0].link, |&link| links[link].before).map(|link| &links[link]).collect();
+        let mut state = state;
         for &block in trace {
-            let mut solved = Solved { block, steps: Vec::new(), branch: None, state };
-            let insts = &self.code.blocks[block].insts;
-            for (link, inst) in chosen.drain(chosen.len() - insts.len()..).rev().zip(insts) {
-                solved.steps.extend(link.steps.iter().map(|&step| Step { place: inst.place, ..step }));
+            let mut solved = Solved { block, steps: Vec::new(), starts: Vec::new(), branch: None, state };
+            for link in chosen.drain(chosen.len() - self.code.blocks[block].insts.len()..).rev() {
+                solved.starts.push((solved.steps.len(), std::mem::replace(&mut state, link.state)));
+                solved.steps.extend(&link.steps);
                 (solved.branch, solved.state) = (link.branch, link.state);
             }
             tree.blocks.push(solved);

@@ -7,7 +7,7 @@ use petri_assembler::nmos6502::Mnemonic::{self, *};
 
 use super::state::{Cell, Constant, Constants, Holding, REGISTERS, Register, State, Tested};
 use crate::codegen::{Arg, BitSet, Memory};
-use crate::ir::{Operand, Place, Symbol};
+use crate::ir::{Operand, Symbol};
 use Register::{A, X, Y};
 
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,6 @@ pub enum Special {
 pub struct Step<'a> {
     pub mnemonic: Mnemonic,
     pub mode: Mode<'a>,
-    pub place: Place,
 }
 
 /// What trials need to know of their function.
@@ -137,7 +136,7 @@ impl<'a> Trial<'a> {
         let modifies = matches!(mnemonic, INC | DEC | ASL | LSR | ROL | ROR) && !matches!(mode, Mode::Implied);
         self.cycles += cycles + 2 * u32::from(modifies);
         self.bytes += bytes;
-        self.steps.push(Step { mnemonic, mode, place: Place::default() });
+        self.steps.push(Step { mnemonic, mode });
         self.state.tested = match (mnemonic, mode) {
             (STA | STX | STY | CLC | SEC | PHA, _) | (_, Mode::Skip(_)) => self.state.tested,
             (_, Mode::Cell(cell)) if modifies => Tested::Cell(cell),

@@ -98,6 +98,8 @@ fn fold_all(function: &mut Function) -> bool {
         changed |= fold_exit(exit, &known);
     }
     function.operands_mut().for_each(|operand| known.resolve(operand));
+    function.locals.operands_mut().for_each(|operand| known.resolve(operand));
+    function.locals.see_through_conversions(&known.definitions);
     changed || !known.replacements.is_empty()
 }
 
