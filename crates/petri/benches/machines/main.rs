@@ -1,6 +1,8 @@
 //! The machines against Hatari and, if `X64SC` names it, VICE. Every figure is taken from whole processes, on Linux.
 
 mod process;
+mod rewinding;
+mod speaker;
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -169,13 +171,36 @@ fn main() {
         );
     }
 
-    println!("\n| game waiting in its window | share of a core |\n|---|--:|");
+    println!("\n| after a minute | `back` | memory, with all of it rewound |\n|---|--:|--:|");
+    let pasts = [("ST in colour with 4 MB", &st[2], "--monitor colour --memory 4m"), ("C64 with a busy drive", &c64[3], "--pal")];
+    for (name, guest, options) in pasts {
+        let (back, megabytes) = rewinding::measure(Command::new(PETRI).arg("debug").arg(&guest.path).args(options.split(' ')));
+        println!("| {name} | {} ms | {megabytes:.0} MB |", back.as_millis());
+    }
+
+    println!("\n| in a window, with the speaker | share of a core |\n|---|--:|");
     let display = process::Display::start();
     let mut killer = Command::new(env!("CARGO_BIN_EXE_st-killer"));
     let mut line = Command::new(env!("CARGO_BIN_EXE_c64-line"));
     killer.arg("--data-dir").arg(folder.path());
     line.args(["--generations", "1"]);
-    for (name, game) in [("st-killer", killer), ("c64-line", line)] {
+    let sounding = [&st[3], &c64[2]].map(|guest| {
+        let mut command = Command::new(PETRI);
+        command.arg("run").arg(&guest.path).arg("--data-dir").arg(folder.path());
+        command
+    });
+    let server = speaker::SoundServer::start(folder.path());
+    let names = ["st-killer", "c64-line", "the ST, busy with sound", "the C64, busy with sound"];
+    for (name, mut game) in names.into_iter().zip([killer, line].into_iter().chain(sounding)) {
+        server.serve(&mut game);
         println!("| {name} | {:.1}% |", 100.0 * display.core_share(game));
     }
+
+    let (beeps, mut command) = (guest("beeps", "tos", 0.0, st_program(include_str!("st-beeps.s"))), Command::new(PETRI));
+    command.arg("run").arg(&beeps.path).arg("--data-dir").arg(folder.path()).env("DISPLAY", &display.name);
+    let seconds = std::env::var("SPEAKER_SECONDS").map_or(30.0, |text| text.parse().expect("a number of seconds"));
+    let (delays, gaps) = server.listen(&mut command, seconds);
+    let [first, last, longest] = [delays.first(), delays.last(), delays.iter().max()].map(|it| it.unwrap().as_millis());
+    println!("\n| speaker | gaps | first delay | last | longest |\n|---|--:|--:|--:|--:|");
+    println!("| {seconds} s | {gaps} | {first} ms | {last} ms | {longest} ms |");
 }

@@ -7,7 +7,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 /// Ends its process when it is dropped.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -17,12 +17,12 @@ impl Drop for Running {
 }
 
 impl Running {
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         Self(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}")))
     }
 
     /// The first number after a label in one of its files.
-    fn figure(&self, file: &str, label: &str) -> Option<f64> {
+    pub fn figure(&self, file: &str, label: &str) -> Option<f64> {
         let text = read_to_string(format!("/proc/{}/{file}", self.0.id())).ok()?;
         text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
     }
@@ -52,7 +52,7 @@ pub fn peak_megabytes(mut command: Command) -> f64 {
 
 /// An X server of our own.
 pub struct Display {
-    name: String,
+    pub name: String,
     _server: Running,
 }
 
