@@ -2,83 +2,24 @@
 
 use petri_harness::internal::{COMMANDS as SCRIPT_COMMANDS, Word, split_words};
 use petri_machine::{Beam, Watch};
-use petri_session::text::{parse_number, quoted, suggestion};
+use petri_session::text::{quoted, suggestion};
 use petri_session::{Result, describe, interrupt};
 
 use crate::lines::Stride;
 use crate::motion::{Goal, Halt};
 use crate::points::Point;
-use crate::{Debugger, drive, invalid, views};
+use crate::words::{
+    BYTES_SHOWN, COMMANDS, INSTRUCTIONS_SHOWN, MAX_SHOWN, full_name, invalid, needed, number, refuse_more_than,
+};
+use crate::{Debugger, drive, views};
 
 const HELP: &str = include_str!("help.txt");
-/// The debugger's own commands: the name, its short forms, and the most arguments.
-const COMMANDS: &[(&str, &[&str], usize)] = &[
-    ("break", &["b"], 3),
-    ("watch", &[], 2),
-    ("rwatch", &[], 2),
-    ("list", &[], 0),
-    ("delete", &[], 1),
-    ("continue", &["c"], 0),
-    ("into", &["i"], 0),
-    ("over", &["o"], 0),
-    ("out", &[], 0),
-    ("step", &["s"], 1),
-    ("next", &["n"], 0),
-    ("finish", &[], 0),
-    ("frame", &[], 1),
-    ("back", &[], 1),
-    ("rewind", &[], 1),
-    ("reverse", &[], 0),
-    ("source", &[], 1),
-    ("backtrace", &["bt"], 0),
-    ("print", &["p"], 1),
-    ("locals", &[], 0),
-    ("statics", &[], 0),
-    ("registers", &["regs", "r"], 0),
-    ("memory", &["mem", "m", "x"], 2),
-    ("disasm", &["d"], 2),
-    ("history", &[], 0),
-    ("chips", &[], 1),
-    ("drive", &[], 3),
-    ("text", &[], 0),
-    ("help", &["h", "?"], 1),
-    ("quit", &["q", "exit"], 0),
-];
 /// A run that nothing stops comes back after this many frames, so that a pipe cannot hang.
 const RUN_FRAMES: u64 = 10_000;
 /// The most steps to take, or bytes to watch.
 const MAX_COUNT: u64 = 1 << 24;
-/// The most bytes or instructions to show, and how many are shown by default.
-pub const MAX_SHOWN: u64 = 0x1_0000;
-pub const BYTES_SHOWN: u64 = 64;
-pub const INSTRUCTIONS_SHOWN: u64 = 10;
 /// Neither machine has a raster line, or a cycle in one, beyond this.
 const MAX_BEAM: u64 = 511;
-
-fn refuse_more_than(most: usize, arguments: &[Word]) -> Result<()> {
-    arguments.get(most).map_or(Ok(()), |extra| invalid(format!("unexpected {}", quoted(&extra.raw))))
-}
-
-/// Spells out a command, and checks that it has a use for its arguments. Any other word stays as it is.
-pub fn full_name<'a>(word: &'a str, arguments: &[Word]) -> Result<&'a str> {
-    match COMMANDS.iter().find(|&&(name, short, _)| name == word || short.contains(&word)) {
-        Some(&(name, _, most)) => refuse_more_than(most, arguments).map(|()| name),
-        None => Ok(word),
-    }
-}
-
-/// An optional number.
-pub fn number(word: Option<&Word>, default: u64, limit: u64) -> Result<u64> {
-    match word.map(|word| (word, parse_number(&word.raw))) {
-        None => Ok(default),
-        Some((_, Some(number))) if number <= limit => Ok(number),
-        Some((word, _)) => invalid(format!("expected a number up to {limit}, found {}", quoted(&word.raw))),
-    }
-}
-
-fn needed<'a>(word: Option<&'a Word>, what: &str) -> Result<&'a str> {
-    word.map_or_else(|| invalid(format!("expected {what}")), |word| Ok(&*word.raw))
-}
 
 impl Debugger {
     /// The next instruction, with its function and its line.

@@ -6,8 +6,8 @@ use petri_session::describe::registers;
 use petri_session::text::quoted;
 use petri_session::{Result, Session};
 
-use crate::commands::{BYTES_SHOWN, INSTRUCTIONS_SHOWN, MAX_SHOWN, full_name, number};
-use crate::{invalid, views};
+use crate::views;
+use crate::words::{BYTES_SHOWN, INSTRUCTIONS_SHOWN, MAX_SHOWN, full_name, invalid, number};
 
 const LAST_ADDRESS: u64 = 0xffff;
 

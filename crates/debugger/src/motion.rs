@@ -1,14 +1,15 @@
 //! Running under the debugger, either way, until a goal or a breakpoint is reached.
 
 use petri_machine::Machine;
+use petri_session::instruction::is_call;
 use petri_session::interrupt::is_interrupted;
-use petri_session::listing::is_call;
 use petri_session::{ErrorKind, Flow, Result, Step};
 
+use crate::Debugger;
 use crate::calls::Calls;
 use crate::lines::{Stride, Walk};
 use crate::points::Point;
-use crate::{Debugger, invalid};
+use crate::words::invalid;
 
 /// Where a run ends, if nothing stops it sooner.
 pub enum Goal {

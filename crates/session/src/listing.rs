@@ -5,6 +5,7 @@ use std::fmt::Write;
 use petri_machine::{Computer, Disassembly, Machine, Segment};
 
 use crate::Result;
+use crate::instruction::disassemble;
 use crate::program::Program;
 
 const DATA_BYTES_A_LINE: usize = 8;
@@ -32,21 +33,6 @@ fn line(program: &Program, address: u32, bytes: &[u8], instruction: &Disassembly
     let target = instruction.target.filter(is_near).and_then(|target| program.symbols.describe(target));
     let comment = target.map(|name| format!("  ; {name}")).unwrap_or_default();
     format!("  {}  {bytes}  {}{comment}", computer.address(address), instruction.text)
-}
-
-/// The instruction that some bytes start with.
-pub(crate) fn disassemble(computer: Computer, bytes: &[u8], address: u32) -> Disassembly {
-    match computer {
-        Computer::St => petri_st::disassemble(bytes, address),
-        Computer::C64 => {
-            petri_c64::disassemble(address as u16, [0, 1, 2].map(|at| bytes.get(at).copied().unwrap_or(0)))
-        }
-    }
-}
-
-/// Whether an instruction calls a subroutine.
-pub fn is_call(instruction: &Disassembly) -> bool {
-    instruction.text.starts_with("jsr") || instruction.text.starts_with("bsr")
 }
 
 /// The instruction at an address of a running machine.

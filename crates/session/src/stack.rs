@@ -7,7 +7,7 @@ use gimli::{CfaRule, RegisterRule};
 use petri_machine::{Computer, Machine};
 
 use crate::Program;
-use crate::listing::is_call;
+use crate::instruction::is_call;
 use crate::source::Level;
 
 /// A runaway recursion is followed no further.

@@ -66,7 +66,7 @@ impl St {
 
     /// An ST just switched on, with a TOS image as its ROM and no disks.
     pub fn with_tos(image: &[u8]) -> Result<Self, LoadError> {
-        Self::switched_on(None, &Options { tos: Some(image.into()), ..Options::default() })
+        Self::with_desktop(&Options { tos: Some(image.into()), ..Options::default() })
     }
 
     /// An ST that starts from its disk: the named program, or else the boot sector, the `AUTO` folder and the first
@@ -82,12 +82,19 @@ impl St {
             (Some(image), Some(Start::Program { path, .. })) if !boots => {
                 Self::started_by_tos(image, options, is_marked, |host| host.start_path(path.clone()))
             }
-            (Some(image), _) => {
-                let rom = Rom::tos(image)?;
-                let host = options.link().is_some().then(|| Host::for_tos(options, &rom));
-                Ok(Self { start: Some(Stats::default()), ..Self::power_on(Some(rom), host, options, is_marked)? })
-            }
+            (Some(_), _) => Self::booting(options, is_marked),
         }
+    }
+
+    /// An ST just switched on, whose TOS does with any disk what it would on a real one.
+    pub fn with_desktop(options: &Options) -> Result<Self, LoadError> {
+        Self::booting(options, false)
+    }
+
+    fn booting(options: &Options, is_marked: bool) -> Result<Self, LoadError> {
+        let rom = Rom::tos(options.tos.as_ref().ok_or(LoadError::NothingToRun)?)?;
+        let host = options.link().is_some().then(|| Host::for_tos(options, &rom));
+        Ok(Self { start: Some(Stats::default()), ..Self::power_on(Some(rom), host, options, is_marked)? })
     }
 
     /// Where the program's text has been loaded. A TOS chooses that for itself.

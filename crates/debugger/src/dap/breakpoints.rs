@@ -9,9 +9,10 @@ use petri_session::{Place, Program, Result};
 use serde_json::{Value, json};
 
 use super::inspect::{address, source};
-use super::{number, text};
+use super::wire::{number, text};
+use crate::Debugger;
 use crate::points::Point;
-use crate::{Debugger, invalid};
+use crate::words::invalid;
 
 struct Breakpoint {
     id: u64,

@@ -7,9 +7,10 @@ use petri_session::text::{parse_number, quoted};
 use petri_session::{Result, Session};
 use serde_json::{Value, json};
 
-use super::{launched, number, text};
+use super::wire::{number, text};
+use crate::Debugger;
 use crate::values::{self, View};
-use crate::{Debugger, invalid};
+use crate::words::invalid;
 
 const MOST_CHILDREN: usize = 1000;
 const MOST_BYTES: u64 = 1 << 20;
@@ -228,4 +229,8 @@ fn instructions(session: &Session, arguments: &Value) -> Result<Vec<Value>> {
         body
     };
     Ok(addresses.take(count as usize).map(describe).collect())
+}
+
+pub fn launched(debugger: &mut Option<Debugger>) -> Result<&mut Debugger> {
+    debugger.as_mut().map_or_else(|| invalid("no program has been launched".into()), Ok)
 }

@@ -9,17 +9,18 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use breakpoints::Breakpoints;
-use inspect::Handle;
+use inspect::{Handle, launched};
 use petri_session::interrupt::is_interrupted;
 use petri_session::text::quoted;
 use petri_session::{ErrorKind, Result, Session};
 use serde_json::{Value, json};
-use wire::Client;
+use wire::{Client, text};
 
+use crate::Debugger;
 use crate::lines::Stride;
 use crate::motion::{Goal, Halt, Run};
 use crate::points::Point;
-use crate::{Debugger, invalid};
+use crate::words::invalid;
 
 /// A stopped guest's window is looked after this often.
 const POLL: Duration = Duration::from_millis(20);
@@ -91,18 +92,6 @@ pub fn serve(mut input: impl BufRead + Send + 'static, output: impl Write + 'sta
         }
         adapter.events.drain(..).for_each(|(name, body)| adapter.client.event(name, body));
     }
-}
-
-fn text<'a>(arguments: &'a Value, name: &str) -> Result<&'a str> {
-    arguments[name].as_str().map_or_else(|| invalid(format!("`{name}` must be a string")), Ok)
-}
-
-fn number(arguments: &Value, name: &str) -> Result<u64> {
-    arguments[name].as_u64().map_or_else(|| invalid(format!("`{name}` must be a number, and not negative")), Ok)
-}
-
-fn launched(debugger: &mut Option<Debugger>) -> Result<&mut Debugger> {
-    debugger.as_mut().map_or_else(|| invalid("no program has been launched".into()), Ok)
 }
 
 impl Adapter {

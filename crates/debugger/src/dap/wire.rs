@@ -9,6 +9,8 @@ use std::rc::Rc;
 use petri_session::{Audience, Result};
 use serde_json::{Value, json};
 
+use crate::words::invalid;
+
 /// Far more than any request has.
 const MOST_BYTES: u64 = 4 << 20;
 const LENGTH: &str = "content-length:";
@@ -81,4 +83,12 @@ impl Audience for Client {
     fn warned(&mut self, warning: &str) {
         self.note(&format!("warning: {warning}"));
     }
+}
+
+pub fn text<'a>(arguments: &'a Value, name: &str) -> Result<&'a str> {
+    arguments[name].as_str().map_or_else(|| invalid(format!("`{name}` must be a string")), Ok)
+}
+
+pub fn number(arguments: &Value, name: &str) -> Result<u64> {
+    arguments[name].as_u64().map_or_else(|| invalid(format!("`{name}` must be a number, and not negative")), Ok)
 }

@@ -64,13 +64,17 @@ impl Registers for Longs {
 
 pub struct Stub {
     debugger: Debugger,
-    /// A run that is under way, or how the last has ended.
-    motion: std::result::Result<Run, Result<Halt>>,
+    motion: Motion,
+}
+
+enum Motion {
+    Running(Run),
+    Ended(Result<Halt>),
 }
 
 impl Stub {
     pub fn new(debugger: Debugger) -> Self {
-        Self { debugger, motion: Err(Ok(Halt::Goal)) }
+        Self { debugger, motion: Motion::Ended(Ok(Halt::Goal)) }
     }
 
     pub fn forget_client(&mut self) {
@@ -80,8 +84,8 @@ impl Stub {
     /// Runs on for up to a frame.
     pub fn advance(&mut self) -> Option<Reason<u32>> {
         let halt = match &mut self.motion {
-            Ok(run) => self.debugger.advance(run).transpose()?,
-            Err(halt) => halt.clone(),
+            Motion::Running(run) => self.debugger.advance(run).transpose()?,
+            Motion::Ended(halt) => halt.clone(),
         };
         Some(match halt {
             Ok(Halt::Goal) => Reason::DoneStep,
@@ -104,7 +108,7 @@ impl Stub {
     }
 
     fn start(&mut self, goal: Goal) -> std::result::Result<(), Infallible> {
-        self.motion = self.debugger.start(goal).map_err(Err);
+        self.motion = self.debugger.start(goal).map_or_else(|error| Motion::Ended(Err(error)), Motion::Running);
         Ok(())
     }
 
@@ -203,14 +207,14 @@ impl SingleThreadSingleStep for Stub {
 
 impl ReverseStep<()> for Stub {
     fn reverse_step(&mut self, (): ()) -> std::result::Result<(), Infallible> {
-        self.motion = Err(self.debugger.back_an_instruction());
+        self.motion = Motion::Ended(self.debugger.back_an_instruction());
         Ok(())
     }
 }
 
 impl ReverseCont<()> for Stub {
     fn reverse_cont(&mut self) -> std::result::Result<(), Infallible> {
-        self.motion = Err(self.debugger.reverse());
+        self.motion = Motion::Ended(self.debugger.reverse());
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use petri_machine::Machine;
-use petri_session::listing::is_call;
+use petri_session::instruction::is_call;
 use petri_session::source::{Level, Origin};
 use petri_session::{Program, Symbol, Symbols};
 

@@ -1,19 +1,17 @@
 //! Variables: finding them by name, and taking them apart.
 
 mod location;
+mod path;
 mod show;
 mod types;
 
 use std::ops::RangeInclusive;
 
 use petri_machine::Computer;
-use petri_session::source::{Entry, Origin, Sources, is_named};
+use petri_session::Session;
+use petri_session::source::{Entry, Origin, Sources};
 use petri_session::stack::Call;
-use petri_session::text::{parse_number, quoted, suggestion};
-use petri_session::{Result, Session};
 use types::{Field, Shape, Type};
-
-use crate::invalid;
 
 /// The most of one value that is looked at.
 const MOST_BYTES: usize = 1 << 20;
@@ -66,6 +64,10 @@ impl<'a> Value<'a> {
 
     fn element(bytes: &[Byte], of: &Type<'a>, index: usize) -> Self {
         Self::part(bytes, index.saturating_mul(of.size()), Some(of.clone()))
+    }
+
+    fn is_lost(&self) -> bool {
+        !self.bytes.is_empty() && self.bytes.iter().all(|&byte| byte == Byte::Lost)
     }
 
     pub fn has_type(&self) -> bool {
@@ -159,105 +161,6 @@ impl<'a> View<'a> {
     pub fn own_statics(&self) -> Vec<(String, Value<'a>)> {
         let own = self.sources().statics().filter(|&(_, origin, _)| origin == Origin::Own);
         own.map(|(path, _, entry)| (path.to_owned(), self.variable(&entry, None))).collect()
-    }
-
-    /// A local, a static or a symbol.
-    fn find(&self, name: &str) -> Result<Value<'a>> {
-        let locals = self.locals();
-        if let Some((_, value)) = locals.iter().find(|(local, _)| local == name) {
-            return Ok(value.clone());
-        }
-        let mut statics: Vec<_> = self.sources().statics().filter(|(path, ..)| is_named(path, name)).collect();
-        statics.sort_by_key(|&(path, origin, _)| (path != name, origin));
-        let symbols = &self.session.program().symbols;
-        match (&statics[..], symbols.resolve(name)) {
-            ([(one, origin, _), (other, also, _), ..], _) if origin == also && *one != name && one != other => {
-                invalid(format!("{} may be `{one}` or `{other}`", quoted(name)))
-            }
-            ([(.., entry), ..], _) => Ok(self.variable(entry, None)),
-            (_, Ok(address)) => {
-                let size = symbols.starting_at(address).filter(|it| it.is_data).map_or(1, |it| it.size.max(1));
-                Ok(Value { of: None, bytes: Byte::in_memory(address, size as usize) })
-            }
-            (_, Err(error)) if self.sources().is_empty() => Err(error),
-            _ => {
-                let statics = self.sources().statics().filter_map(|(path, ..)| path.rsplit("::").next());
-                let hint = suggestion(name, locals.iter().map(|(name, _)| &**name).chain(statics));
-                invalid(format!("there is no variable {} here{hint}", quoted(name)))
-            }
-        }
-    }
-
-    /// `name`, `player.x`, `pair.0`, `table[3]`, `table[i]` or `*pointer`.
-    pub fn evaluate_path(&self, text: &str) -> Result<Value<'a>> {
-        let path = text.trim_start_matches('*');
-        let (name, mut rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
-        let mut value = self.find(name)?;
-        while !rest.is_empty() {
-            let (done, key);
-            (done, (key, rest)) = (
-                &path[..path.len() - rest.len()],
-                match rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).ok_or(rest.strip_prefix('.')) {
-                    Ok((index, rest)) => (Ok(self.index(index)?), rest),
-                    Err(Some(rest)) => {
-                        let (name, rest) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
-                        (Err(name), rest)
-                    }
-                    Err(None) => {
-                        return invalid(format!("expected a name such as `table[3].x`, found {}", quoted(text)));
-                    }
-                },
-            );
-            value = self.select(value, key).or_else(|cause| invalid(format!("{} {cause}", quoted(done))))?;
-        }
-        for _ in path.len()..text.len() {
-            value = self.target(&value).map_or_else(|| invalid(format!("{} points to no value", quoted(path))), Ok)?;
-        }
-        Ok(value)
-    }
-
-    fn index(&self, word: &str) -> Result<usize> {
-        let number = match parse_number(word) {
-            Some(number) => Some(number.into()),
-            None => self.number(&self.find(word)?.bytes),
-        };
-        number.and_then(|it| it.try_into().ok()).map_or_else(|| invalid(format!("{} is no index", quoted(word))), Ok)
-    }
-
-    /// An element or a field, also through references and structs of one field.
-    fn select(
-        &self,
-        mut value: Value<'a>,
-        key: std::result::Result<usize, &str>,
-    ) -> std::result::Result<Value<'a>, String> {
-        let is_lost = |value: &Value| value.bytes.iter().all(|&byte| byte == Byte::Lost);
-        let mut names = None;
-        for _ in 0..MOST_DEPTH {
-            value = match (self.parts(&value), key) {
-                (Parts::Elements(of, count, bytes), Ok(index)) if index < count => {
-                    return Ok(Value::element(&bytes, &of, index));
-                }
-                (Parts::Elements(_, count, _), Ok(_)) => return Err(format!("has {count} elements")),
-                (Parts::Fields(_, mut fields), _) => {
-                    if let Some(at) = fields.iter().position(|(name, _)| key == Err(name)) {
-                        return Ok(fields.swap_remove(at).1);
-                    }
-                    names.get_or_insert(fields.iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", "));
-                    let Some((_, only)) = fields.pop().filter(|_| fields.is_empty()) else { break };
-                    only
-                }
-                _ if is_lost(&value) => return Err("is optimised out".into()),
-                _ => match self.target(&value) {
-                    Some(target) => target,
-                    None => break,
-                },
-            };
-        }
-        Err(match (key, names) {
-            (Ok(_), _) => "is no array".into(),
-            (Err(name), Some(names)) => format!("has no field {}, but {names}", quoted(name)),
-            (Err(_), None) => "has no fields".into(),
-        })
     }
 
     /// What a pointer points to.

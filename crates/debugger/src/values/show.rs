@@ -3,7 +3,7 @@
 use gimli::DwAte;
 
 use super::types::Shape;
-use super::{Byte, Parts, Value, View, is_same};
+use super::{Parts, Value, View, is_same};
 
 const OPTIMISED_OUT: &str = "<optimised out>";
 /// These keep an answer within a screen or two, and end a list that refers to itself.
@@ -19,7 +19,7 @@ impl<'a> View<'a> {
     fn show_within(&self, value: &Value<'a>, depth: usize, budget: &mut usize) -> String {
         let value = self.unwrapped(value);
         *budget = budget.saturating_sub(1);
-        if !value.bytes.is_empty() && value.bytes.iter().all(|&byte| byte == Byte::Lost) {
+        if value.is_lost() {
             return OPTIMISED_OUT.into();
         }
         let mut list = |count: usize, parts: &mut dyn Iterator<Item = (String, Value<'a>)>| {

@@ -172,9 +172,13 @@ fn main() {
     }
 
     println!("\n| after a minute | `back` | memory, with all of it rewound |\n|---|--:|--:|");
-    let pasts = [("ST in colour with 4 MB", &st[2], "--monitor colour --memory 4m"), ("C64 with a busy drive", &c64[3], "--pal")];
+    let pasts = [
+        ("ST in colour with 4 MB", &st[2], "--monitor colour --memory 4m"),
+        ("C64 with a busy drive", &c64[3], "--pal"),
+    ];
     for (name, guest, options) in pasts {
-        let (back, megabytes) = rewinding::measure(Command::new(PETRI).arg("debug").arg(&guest.path).args(options.split(' ')));
+        let (back, megabytes) =
+            rewinding::measure(Command::new(PETRI).arg("debug").arg(&guest.path).args(options.split(' ')));
         println!("| {name} | {} ms | {megabytes:.0} MB |", back.as_millis());
     }
 
@@ -196,7 +200,8 @@ fn main() {
         println!("| {name} | {:.1}% |", 100.0 * display.core_share(game));
     }
 
-    let (beeps, mut command) = (guest("beeps", "tos", 0.0, st_program(include_str!("st-beeps.s"))), Command::new(PETRI));
+    let (beeps, mut command) =
+        (guest("beeps", "tos", 0.0, st_program(include_str!("st-beeps.s"))), Command::new(PETRI));
     command.arg("run").arg(&beeps.path).arg("--data-dir").arg(folder.path()).env("DISPLAY", &display.name);
     let seconds = std::env::var("SPEAKER_SECONDS").map_or(30.0, |text| text.parse().expect("a number of seconds"));
     let (delays, gaps) = server.listen(&mut command, seconds);

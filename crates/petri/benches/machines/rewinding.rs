@@ -12,7 +12,8 @@ const FRAMES: u64 = 4499;
 /// The slowest `back` of several, and the peak memory in megabytes once the whole minute has been rewound.
 pub fn measure(debug: &mut Command) -> (Duration, f64) {
     let mut debugger = Running::start(debug.stdin(Stdio::piped()).stdout(Stdio::piped()));
-    let (mut input, mut lines) = (debugger.0.stdin.take().unwrap(), BufReader::new(debugger.0.stdout.take().unwrap()).lines());
+    let (mut input, mut lines) =
+        (debugger.0.stdin.take().unwrap(), BufReader::new(debugger.0.stdout.take().unwrap()).lines());
     let mut time = |commands: &str| {
         let start = Instant::now();
         write!(input, "{commands}\nregisters\n").unwrap();

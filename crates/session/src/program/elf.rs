@@ -3,7 +3,7 @@
 use goblin::elf::{Elf, header, program_header, section_header, sym};
 use petri_machine::{Executable, Segment};
 
-use super::symbols::{Symbol, Symbols};
+use crate::symbols::{Symbol, Symbols};
 use petri_machine::Computer;
 
 pub const MAGIC: &[u8] = b"\x7fELF";

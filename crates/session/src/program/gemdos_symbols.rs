@@ -2,7 +2,7 @@
 
 use petri_media::gemdos::Header;
 
-use super::symbols::{Symbol, Symbols};
+use crate::symbols::{Symbol, Symbols};
 
 /// Eight bytes of name, a word of type and a long of value.
 const ENTRY: usize = 14;

@@ -6,8 +6,8 @@ use petri_machine::Executable;
 use petri_media::Floppy;
 
 use super::media::{self, has_extension};
-use super::symbols::Symbols;
 use super::{Choice, elf, gemdos_symbols};
+use crate::symbols::Symbols;
 use petri_machine::Computer;
 
 /// Where C64 programs load that BASIC can `RUN`: at its start, or just before.

@@ -10,7 +10,7 @@
 
 use std::path::Path;
 
-use super::symbols::{Symbol, Symbols};
+use crate::symbols::{Symbol, Symbols, is_noise};
 use crate::{Error, ErrorKind, Result, text};
 
 /// The tables whose lines say nothing about themselves.
@@ -74,11 +74,4 @@ fn assignment(line: &str, scopes: &mut Vec<String>) -> Option<Symbol> {
     let found = label(&path.join("."), address).filter(|_| !name.is_empty() && !name.contains(char::is_whitespace));
     scopes.extend(line.ends_with('{').then(|| name.to_owned()));
     found
-}
-
-/// Linkers list their sizes and compilers their local labels too. Those would only hide the functions.
-pub(crate) fn is_noise(name: &str) -> bool {
-    name.starts_with('@')
-        || name.starts_with("__") && name.ends_with("__")
-        || name.len() == 5 && name.strip_prefix('L').is_some_and(|rest| u16::from_str_radix(rest, 16).is_ok())
 }

@@ -6,24 +6,21 @@ mod image;
 mod labels;
 mod media;
 mod place;
-mod symbols;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::Image;
-pub(crate) use labels::is_noise;
 use petri_c64::C64;
 use petri_machine::storage::{Link, Memory};
 use petri_machine::{Computer, Machine, Segment};
 use petri_media::{Disk, Floppy};
 use petri_st::{Monitor, St};
 pub use place::Place;
-pub use symbols::{Symbol, Symbols};
 
 use crate::shelf::Shelf;
 use crate::source::{self, Sources};
-use crate::{Error, Medium, Result};
+use crate::{Error, Medium, Result, Symbols};
 
 /// An ELF file has no header flag for the colour monitor, so the compiler leaves this symbol in it.
 const COLOUR_MARK: &str = "petri_uses_colour";
@@ -158,7 +155,8 @@ impl Program {
                 options.monitor = options.monitor.or(self.symbols.resolve(COLOUR_MARK).ok().map(|_| Monitor::Colour));
                 St::with_executable(executable, &options)
             }
-            Image::StDisk(_) => St::switched_on(self.choice.file.as_deref(), &options),
+            Image::StDisk(None) => St::with_desktop(&options),
+            Image::StDisk(Some(_)) => St::switched_on(self.choice.file.as_deref(), &options),
             Image::C64(program) => {
                 let own = if self.is_disk() { disk } else { shelf.cartridge.as_ref() }.filter(|own| own.is_written);
                 let reread = own.and_then(|own| image::recognise(&self.name, own.image.to_vec(), &self.choice).ok());

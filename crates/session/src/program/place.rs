@@ -5,7 +5,7 @@ use petri_machine::Disassembly;
 use super::Program;
 use crate::source::{Line, Stop};
 use crate::text::parse_number;
-use crate::{ErrorKind, Result, listing};
+use crate::{ErrorKind, Result, instruction};
 
 /// An address, or all the addresses of a line or an inlined function.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl Program {
         let (segments, computer) = (self.code().unwrap_or_default(), self.computer());
         let code = |address: u32| {
             let mut rests = segments.iter().filter_map(|it| it.bytes.get(address.checked_sub(it.address)? as usize..));
-            listing::disassemble(computer, rests.find(|rest| !rest.is_empty()).unwrap_or(&[0; 2]), address)
+            instruction::disassemble(computer, rests.find(|rest| !rest.is_empty()).unwrap_or(&[0; 2]), address)
         };
         find(&code).into_iter().map(|(address, body)| (address, Some(body))).collect()
     }

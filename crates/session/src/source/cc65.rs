@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::{Body, File, Level, Line, Row, Sources, Tables, put_in_order};
+use crate::symbols::is_noise;
 use crate::text::{decode, parse_number};
 use crate::{Error, Result, Symbol, Symbols};
 
@@ -110,7 +111,7 @@ pub fn read(path: &Path, file: &[u8]) -> Result<(Symbols, Sources)> {
 
     let symbol = |symbol: &Record| {
         let is_data = symbol.number("seg").and_then(|id| segments.get(&id)?.text("type")) == Some("rw");
-        let name = symbol.text("name").filter(|name| !crate::program::is_noise(name))?.replace(char::is_control, "");
+        let name = symbol.text("name").filter(|name| !is_noise(name))?.replace(char::is_control, "");
         let size =
             symbol.number("size").filter(|_| is_data || functions.contains_key(&symbol.number("id").unwrap_or(0)));
         Some(Symbol { name, address: symbol.number("val")?, size: size.unwrap_or(0), is_data: false })

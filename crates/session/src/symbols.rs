@@ -111,3 +111,10 @@ impl Symbols {
         }
     }
 }
+
+/// Linkers list their sizes and compilers their local labels too. Those would only hide the functions.
+pub(crate) fn is_noise(name: &str) -> bool {
+    name.starts_with('@')
+        || name.starts_with("__") && name.ends_with("__")
+        || name.len() == 5 && name.strip_prefix('L').is_some_and(|rest| u16::from_str_radix(rest, 16).is_ok())
+}
