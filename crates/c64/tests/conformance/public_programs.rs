@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use petri_c64::{Board, C64, CiaBatch, Options, PEPTO, Program, Roms, SidModel, Standard};
-use petri_machine::{Frame, Machine, Stop};
+use petri_machine::{Frame, Inspect, Machine, Stop};
 use rayon::prelude::*;
 
 /// Some folders of the collection, and how many programs of ours they hold.
@@ -95,18 +95,32 @@ impl Test {
             }
         }
         match (verdict, self.options.contains("expect:timeout")) {
-            _ if self.by_screenshot => {
-                // The picture meant is the one being drawn. Some programs go on writing their verdict.
+            _ if self.by_screenshot => self.compare(&self.picture_now(c64)).or_else(|difference| {
+                // A verdict may come before the program has drawn its picture once.
                 let frames = c64.stats().frames;
                 while c64.stats().frames == frames {
                     _ = c64.run_frame();
                 }
-                self.compare(c64.frame())
-            }
+                self.compare(c64.frame()).map_err(|_| difference)
+            }),
             (Some(0), false) | (None, true) => Ok(()),
             (Some(status), _) => Err(format!("status {status}")),
             (None, false) => Err("out of time".to_owned()),
         }
+    }
+
+    /// What a monitor shows at this moment, as the references do: this frame down to the beam, and then the last.
+    fn picture_now(&self, c64: &mut C64) -> Frame {
+        let top_line = if self.options.contains("vicii-ntsc") { 28 } else { 16 };
+        let (mut picture, rows, frames) =
+            (c64.frame().clone(), c64.beam().line.saturating_sub(top_line), c64.stats().frames);
+        // Some programs go on writing their verdict.
+        while c64.stats().frames == frames {
+            _ = c64.run_frame();
+        }
+        let drawn = picture.width * picture.height.min(rows.into());
+        picture.pixels[..drawn].copy_from_slice(&c64.frame().pixels[..drawn]);
+        picture
     }
 
     fn compare(&self, frame: &Frame) -> Result<(), String> {
