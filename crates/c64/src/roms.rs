@@ -55,6 +55,11 @@ impl Roms {
         checked("1541", image, DRIVE).map(|image| self.drive = image)
     }
 
+    /// Whether none has been replaced.
+    pub fn are_built_in(&self) -> bool {
+        [&self.basic, &self.kernal, &self.characters, &self.drive].iter().all(|rom| rom.is_none())
+    }
+
     pub(crate) fn basic(&self) -> &[u8] {
         self.basic.as_deref().unwrap_or(&FIRMWARE[BASIC])
     }

@@ -14,7 +14,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let outcome = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
     outcome.map_err(|error| Error::cannot_read(path, error))?;
     if bytes.len() as u64 > limit {
-        return Err(Error::in_file(path, format!("it is larger than the limit of {} KB", limit / 1024)));
+        return Err(Error::too_large(path, limit));
     }
     Ok(bytes)
 }

@@ -3,12 +3,9 @@
 use std::path::Path;
 
 use petri_machine::Computer;
-use petri_session::{Choice, Medium, Program, Session};
+use petri_session::{Choice, MAX_FILE_BYTES, Medium, Program, Session};
 
 use crate::{Result, files};
-
-/// The limit for a program, an image or a file of symbols: the 68000's whole address space.
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Reads a program, and the symbols that cc65 or llvm-mos has left beside it.
 pub fn read_program(path: &Path, choice: Choice) -> Result<Program> {

@@ -7,10 +7,10 @@ use petri_c64::{CiaBatch, ReuSize, SidModel, Standard};
 use petri_machine::Computer;
 use petri_machine::storage::{Folder, Link};
 use petri_session::text::quoted;
-use petri_session::{Choice, Program, Session, Setup};
+use petri_session::{Choice, MAX_FILE_BYTES, Program, Session, Setup};
 use petri_st::{Memory, Monitor};
 
-use crate::load::{MAX_FILE_BYTES, read_disk};
+use crate::load::read_disk;
 use crate::{Error, Result, files, roms};
 
 /// The options of `petri run` that say what the machine is. Each field is the option of its name.

@@ -16,7 +16,7 @@ use crate::options::{Hardware, RunOptions, WINDOW_KEYS};
 use crate::target::{ProgramFile, Target};
 use crate::terminal::{print, print_verdict};
 use crate::test::Test;
-use crate::{dap, debug, run};
+use crate::{dap, debug, run, web};
 
 /// Builds, runs, tests and debugs programs for the Atari ST and the Commodore 64
 #[derive(Parser, Debug)]
@@ -44,6 +44,7 @@ pub enum Petri {
   petri run tune.sid --song 2 --headless --frames 3000 --wav tune.wav
   petri run side1.d64 --disk side2.d64 --write-disk
   petri run maze.d64 --file maze --roms my-roms
+  petri run game.d64 --save-html game.html
 
 {WINDOW_KEYS}"))]
     Run {
@@ -60,6 +61,13 @@ pub enum Petri {
   petri build hello.rs --machine c64 -o hello.prg
   petri build game -o game.s --emit asm")]
     Build(Build),
+    /// Write a page with the built-in games, which also plays any program that is dropped on it
+    #[command(after_help = "Examples:\n  petri web -o index.html")]
+    Web {
+        /// The file to write
+        #[arg(long, short, value_name = "FILE")]
+        output: PathBuf,
+    },
     /// Check Rust for a machine, as `cargo check` does for the host
     #[command(after_help = "Examples:\n  petri check\n  petri check hello.rs --machine st")]
     Check(Check),
@@ -120,10 +128,14 @@ impl Petri {
     /// Gives the exit status.
     pub fn execute(self) -> anyhow::Result<u8> {
         Ok(match self {
+            Self::Run { target, options: RunOptions { save_html: Some(path), hardware, .. } } => {
+                write(&path, web::page_of(&target.start(&hardware, true)?)?.as_bytes()).map(|()| 0)?
+            }
             Self::Run { target, options } => {
                 let start = || target.start(&options.hardware, options.headless || options.is_scripted());
                 run::run(start, &options, NO_END_FRAMES)?
             }
+            Self::Web { output } => web::write_front_page(&output).map(|()| 0)?,
             Self::New(new) => new.execute().map(|()| 0)?,
             Self::Build(build) => build.execute().map(|()| 0)?,
             Self::Check(check) => check.execute(false).map(|()| 0)?,

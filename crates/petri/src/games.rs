@@ -90,15 +90,37 @@ impl Game {
         options.hardware.options().start(program, &surroundings)
     }
 
+    fn for_web(&self) -> Result<petri_web::Game> {
+        let [play, scripted, headless] = [(false, false), (false, true), (true, false)]
+            .map(|(headless, scripted)| self.image(Run { headless, scripted }));
+        let (name, Common { options, .. }) = self.common();
+        let program = Program::parse(Path::new(name), play?, None)?;
+        let mut game = petri_web::Game::of(&options.hardware.options().start(program, &Default::default())?)?;
+        game.vary(&scripted?, &headless?);
+        game.about =
+            Self::command().find_subcommand(name).and_then(|it| it.get_about()).unwrap_or_default().to_string();
+        Ok(game)
+    }
+
     fn play(&self, patience: u64) -> anyhow::Result<u8> {
         let (_, Common { save_prg, options }) = self.common();
         let run = Run { headless: options.headless, scripted: options.is_scripted() };
         if let Some(path) = save_prg {
             write(path, &self.image(run)?)?;
+        }
+        if let Some(path) = &options.save_html {
+            write(path, petri_web::page(&self.for_web()?).as_bytes())?;
+        }
+        if save_prg.is_some() || options.save_html.is_some() {
             return Ok(0);
         }
         run::run(|| self.start(run), options, patience)
     }
+}
+
+/// Every game, as its launcher starts it without options.
+pub fn all_for_web() -> Result<Vec<petri_web::Game>> {
+    Game::command().get_subcommands().map(|game| Game::parse_from([game.get_name()]).for_web()).collect()
 }
 
 /// How many frames a headless run of a launcher may take, if it names no end.

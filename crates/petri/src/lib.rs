@@ -16,6 +16,7 @@ mod speaker;
 mod target;
 mod terminal;
 mod test;
+mod web;
 mod window;
 
 use std::ffi::OsString;

@@ -66,6 +66,9 @@ pub struct RunOptions {
     /// Write the run's sound as a WAV file
     #[arg(long, value_name = "FILE", help_heading = WRITING)]
     pub wav: Option<PathBuf>,
+    /// Write a page that plays the program in a browser, and exit
+    #[arg(long, value_name = "FILE", help_heading = WRITING)]
+    pub save_html: Option<PathBuf>,
     /// Keep what the guest writes on a disk or cartridge in its file
     #[arg(long, help_heading = WRITING)]
     pub write_disk: bool,
@@ -122,7 +125,7 @@ pub struct Hardware {
     #[arg(long, value_name = "SIZE", help_heading = C64)]
     reu: Option<ReuSize>,
     /// What the RAM Expansion Unit holds at first. Without --reu, it is just large enough
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[arg(long, value_name = "FILE", hide_short_help = true, help_heading = C64)]
     reu_image: Option<PathBuf>,
     /// A disk in the drive, beside the PROGRAM. With several, Ctrl+D steps through them
     #[arg(long = "disk", value_name = "FILE")]

@@ -73,6 +73,7 @@ fn refuse_misplaced(options: &RunOptions, save_prg: Option<&Path>) -> Result<()>
         ("--stats", options.stats),
         ("--trace", options.trace.is_some()),
         ("--profile", options.profile),
+        ("--save-html", options.save_html.is_some()),
         ("--save-prg", save_prg.is_some()),
     ];
     match given.into_iter().find(|&(_, is_given)| is_given) {

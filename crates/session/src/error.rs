@@ -63,6 +63,12 @@ impl Error {
         Self::in_file(file, format!("cannot read it: {cause}"))
     }
 
+    /// A file has more bytes than its kind may.
+    #[doc(hidden)]
+    pub fn too_large(file: &Path, limit: u64) -> Self {
+        Self::in_file(file, format!("it is larger than the limit of {} KB", limit / 1024))
+    }
+
     /// A file cannot be written.
     #[doc(hidden)]
     pub fn cannot_write(file: &Path, cause: impl fmt::Display) -> Self {

@@ -122,6 +122,10 @@ impl Session {
         self.afterimage.as_deref().unwrap_or(self.machine())
     }
 
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
     pub fn program(&self) -> &Program {
         &self.program
     }

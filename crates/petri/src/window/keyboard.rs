@@ -6,10 +6,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use minifb::Key as HostKey;
 use petri_machine::{Computer, Input, Joystick, Key};
-use petri_session::Action;
 use petri_session::keys::has_key;
+use petri_session::{Action, Queue};
 
-use super::queue::Queue;
 use super::unnamed::{Code, Host, Unnamed};
 
 /// What the player asks of the window.

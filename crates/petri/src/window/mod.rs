@@ -1,11 +1,10 @@
 //! The window: shows frames at the machine's own rate, and collects what the player does.
 //!
-//! A click goes one way: from `mouse` through the `queue` to the session, which hands it to the machine's hardware.
+//! A click goes one way: from `mouse` through a `Queue` to the session, which hands it to the machine's hardware.
 
 mod canvas;
 mod keyboard;
 mod mouse;
-mod queue;
 mod unnamed;
 
 use std::path::PathBuf;
@@ -16,7 +15,7 @@ use petri_debugger::dap::Screen;
 use petri_harness::internal::{screenshot, write};
 use petri_machine::Machine;
 use petri_session::interrupt::is_interrupted;
-use petri_session::{Action, Audience, ErrorKind, Result, Session, frames_until_pointer_obeys};
+use petri_session::{Action, Audience, ErrorKind, Queue, Result, Session, frames_until_pointer_obeys};
 
 use crate::options::WindowOptions as Wishes;
 use crate::speaker::{SoundClock, Speaker};
@@ -24,7 +23,6 @@ use crate::terminal::note;
 use canvas::{Canvas, Layout};
 use keyboard::{Keyboard, Request};
 use mouse::Mouse;
-use queue::Queue;
 
 /// minifb forgets a click that begins and ends between two updates, so they come this often.
 const POLL: Duration = Duration::from_millis(2);

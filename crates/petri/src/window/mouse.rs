@@ -2,10 +2,9 @@
 
 use minifb::{MouseButton, MouseMode};
 use petri_machine::{Button, Input, PointerArea};
-use petri_session::Action;
+use petri_session::{Action, Queue};
 
 use super::canvas::Layout;
-use super::queue::Queue;
 
 const BUTTONS: [(MouseButton, Button); 2] = [(MouseButton::Left, Button::Left), (MouseButton::Right, Button::Right)];
 

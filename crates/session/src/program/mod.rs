@@ -22,6 +22,8 @@ use crate::shelf::Shelf;
 use crate::source::{self, Sources};
 use crate::{Error, Medium, Result, Symbols};
 
+/// The limit for a program, an image or a file of symbols: the 68000's whole address space.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
 /// An ELF file has no header flag for the colour monitor, so the compiler leaves this symbol in it.
 const COLOUR_MARK: &str = "petri_uses_colour";
 
@@ -52,8 +54,7 @@ pub struct Program {
     name: PathBuf,
     image: Image,
     choice: Choice,
-    /// Its file, if that is a disk or a cartridge, on which it may write.
-    medium: Option<Arc<[u8]>>,
+    file: Arc<[u8]>,
     pub symbols: Symbols,
     pub sources: Sources,
 }
@@ -69,9 +70,7 @@ impl Program {
         let whole: Arc<[u8]> = file[..].into();
         let (image, symbols) = image::recognise(name, file, &choice).map_err(|cause| Error::in_file(name, cause))?;
         let sources = Sources::of_elf(&whole);
-        let mut program = Self { name: name.to_owned(), image, choice, medium: None, symbols, sources };
-        program.medium = (program.is_disk() || program.is_cartridge()).then_some(whole);
-        Ok(program)
+        Ok(Self { name: name.to_owned(), image, choice, file: whole, symbols, sources })
     }
 
     /// Takes its symbols and source lines from an ELF file, cc65's debug file or a label file. `name` is that file's.
@@ -95,7 +94,7 @@ impl Program {
     pub fn none(computer: Computer, name: &Path) -> Self {
         let image = if computer == Computer::St { Image::StDisk(None) } else { Image::C64(None) };
         let (choice, symbols, sources) = Default::default();
-        Self { name: name.to_owned(), image, choice, medium: None, symbols, sources }
+        Self { name: name.to_owned(), image, choice, file: Arc::default(), symbols, sources }
     }
 
     /// Whether it is a disk for the ST.
@@ -109,6 +108,11 @@ impl Program {
 
     fn is_cartridge(&self) -> bool {
         matches!(&self.image, Image::C64(Some(program)) if program.is_cartridge())
+    }
+
+    /// What it was read from.
+    pub fn file(&self) -> &[u8] {
+        &self.file
     }
 
     /// What was chosen when it was read.
@@ -135,8 +139,8 @@ impl Program {
 
     /// The media that a run starts with.
     pub(crate) fn shelf(&self, setup: &Setup) -> Shelf {
-        let own = self.medium.clone().map(|image| Medium::new(&self.name, image));
-        let (disk, cartridge) = if self.is_disk() { (own, None) } else { (None, own) };
+        let own = || Medium::new(&self.name, self.file.clone());
+        let (disk, cartridge) = (self.is_disk().then(own), self.is_cartridge().then(own));
         let mut shelf = Shelf { cartridge, ..Shelf::default() };
         disk.into_iter().chain(setup.disks.iter().cloned()).for_each(|disk| _ = shelf.add(disk));
         shelf

@@ -6,7 +6,8 @@
 use std::collections::VecDeque;
 
 use petri_machine::Input;
-use petri_session::Action;
+
+use crate::Action;
 
 #[derive(Default)]
 pub struct Queue {

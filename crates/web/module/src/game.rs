@@ -1,0 +1,166 @@
+//! A program with all that its machine is set up with, as a page holds it.
+
+use std::path::Path;
+
+use petri_c64::{CiaBatch, ReuSize, SidModel, Standard};
+use petri_machine::Computer;
+use petri_machine::storage::Link;
+use petri_session::{Choice, Error, MAX_FILE_BYTES, Medium, Program, Result, Session, Setup};
+use petri_st::{Memory, Monitor};
+use serde::{Deserialize, Serialize};
+
+use crate::bytes::Bytes;
+use crate::saved::{self, File, Saved};
+
+const MEMORIES: [Memory; 4] = [Memory::Kb512, Memory::Mb1, Memory::Mb2, Memory::Mb4];
+
+/// How a game is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    /// With the time of day, and what has been saved.
+    Play,
+    /// These two repeat exactly, as on the command line.
+    Scripted,
+    Headless,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Image {
+    pub name: String,
+    pub bytes: Bytes,
+}
+
+/// Offsets in a file, with the bytes to put there.
+type Patch = Vec<(usize, u8)>;
+
+/// Something to play. Only the program must be given.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Game {
+    /// A line about it.
+    pub about: String,
+    pub(crate) program: Image,
+    /// A launcher writes other settings into its game for a run that repeats.
+    scripted: Patch,
+    headless: Patch,
+    pub(crate) disks: Vec<Image>,
+    /// What is in the data folder at first, if it has one.
+    folder: Option<Vec<File>>,
+
+    machine: Option<String>,
+    file: Option<String>,
+    start: Option<u16>,
+    is_ntsc: Option<bool>,
+    has_cia_4485: bool,
+    has_8580: Option<bool>,
+    song: Option<u16>,
+    reu_bytes: Option<usize>,
+    reu_image: Bytes,
+    is_colour: Option<bool>,
+    memory_bytes: u32,
+    args: String,
+}
+
+/// A page shows no more of its author's folders than the last name.
+fn image(path: &Path, bytes: &[u8]) -> Image {
+    let whole = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
+    let name = whole.as_deref().unwrap_or(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Image { name, bytes: Bytes(bytes.into()) }
+}
+
+impl Game {
+    /// What a session has been started with.
+    pub fn of(session: &Session) -> Result<Self> {
+        let (program, Setup { st, c64, disks }) = (session.program(), session.setup());
+        let refuse = |cause: String| Error::in_file(program.name(), cause);
+        if st.tos.is_some() || !c64.roms.are_built_in() {
+            return Err(refuse("--save-html takes no ROM of your own: a page has only Petri's firmware".to_owned()));
+        }
+        let folder = st.storage.as_ref().or(c64.folder.as_ref()).map(saved::read_files).transpose();
+        Ok(Self {
+            program: image(program.name(), program.file()),
+            disks: disks.iter().filter(|it| it.name != program.name()).map(|it| image(&it.name, &it.image)).collect(),
+            folder: folder.map_err(|cause| refuse(format!("its data folder cannot go into a page: {cause}")))?,
+            machine: Some(program.computer().to_string()),
+            file: program.choice().file.clone(),
+            start: program.choice().start,
+            is_ntsc: c64.standard_is_chosen.then_some(c64.standard == Standard::Ntsc),
+            has_cia_4485: c64.cia == CiaBatch::Week4485,
+            has_8580: c64.sid.map(|model| model == SidModel::Mos8580),
+            song: c64.song,
+            reu_bytes: c64.reu.map(ReuSize::bytes),
+            reu_image: Bytes(c64.reu_image.clone()),
+            is_colour: st.monitor.map(|monitor| monitor == Monitor::Colour),
+            memory_bytes: st.memory.bytes(),
+            args: st.command_line.clone(),
+            ..Self::default()
+        })
+    }
+
+    /// The name of its program.
+    pub fn name(&self) -> &str {
+        &self.program.name
+    }
+
+    /// Takes the program as it is for a scripted run and for a headless one, which are as long as its own.
+    pub fn vary(&mut self, scripted: &[u8], headless: &[u8]) {
+        let own = &self.program.bytes.0;
+        let patch = |other: &[u8]| other.iter().copied().enumerate().filter(|&(at, byte)| own[at] != byte).collect();
+        (self.scripted, self.headless) = (patch(scripted), patch(headless));
+    }
+
+    pub(crate) fn prepare(&self, mode: Mode, saved: &Saved) -> Result<(Program, Setup)> {
+        if let Some(Image { name, .. }) = self.images().find(|image| image.bytes.0.len() as u64 > MAX_FILE_BYTES) {
+            return Err(Error::too_large(Path::new(name), MAX_FILE_BYTES));
+        }
+        let program = self.read_program(mode, saved)?;
+        let mut setup = Setup::default();
+        // Two sides may have come from two folders under one name.
+        for (disk, number) in self.disks.iter().zip(2..) {
+            let is_taken = self.images().take(number - 1).any(|earlier| earlier.name == disk.name);
+            let name = if is_taken { format!("{number}-{}", disk.name) } else { disk.name.clone() };
+            setup.disks.push(Medium::disk(Path::new(&name), saved.newest(&disk.bytes).to_vec(), program.computer())?);
+        }
+        // A C64 program that has come on no medium gets a drive to save on, as an ST always has one.
+        let is_alone = self.disks.is_empty() && !petri_c64::Program::is_container(&self.program.bytes.0);
+        let has_folder = self.folder.is_some() || program.computer() == Computer::St || mode == Mode::Play && is_alone;
+        let storage = has_folder.then(|| Link::new(saved.storage(self.folder.as_deref().unwrap_or_default())));
+        let Setup { st, c64, .. } = &mut setup;
+        *if program.computer() == Computer::St { &mut st.storage } else { &mut c64.folder } = storage;
+        st.monitor = self.is_colour.map(|is_colour| if is_colour { Monitor::Colour } else { Monitor::Mono });
+        st.memory = MEMORIES.into_iter().find(|memory| memory.bytes() == self.memory_bytes).unwrap_or_default();
+        st.command_line.clone_from(&self.args);
+        c64.standard = if self.is_ntsc == Some(true) { Standard::Ntsc } else { Standard::Pal };
+        c64.cia = if self.has_cia_4485 { CiaBatch::Week4485 } else { CiaBatch::Common };
+        c64.sid = self.has_8580.map(|has_8580| if has_8580 { SidModel::Mos8580 } else { SidModel::Mos6581 });
+        (c64.standard_is_chosen, c64.song) = (self.is_ntsc.is_some(), self.song);
+        (c64.reu, c64.reu_image) = (self.reu_bytes.map(ReuSize::holding), self.reu_image.0.clone());
+        Ok((program, setup))
+    }
+
+    /// The program's file, and then the disks.
+    pub(crate) fn images(&self) -> impl Iterator<Item = &Image> {
+        std::iter::once(&self.program).chain(&self.disks)
+    }
+
+    pub(crate) fn first_files(&self) -> &[File] {
+        self.folder.as_deref().unwrap_or_default()
+    }
+
+    fn read_program(&self, mode: Mode, saved: &Saved) -> Result<Program> {
+        let mut file = saved.newest(&self.program.bytes).to_vec();
+        let patch = match mode {
+            Mode::Play => &[][..],
+            Mode::Scripted => &self.scripted,
+            Mode::Headless => &self.headless,
+        };
+        patch.iter().for_each(|&(at, byte)| file.get_mut(at).into_iter().for_each(|place| *place = byte));
+        let computer = self.machine.as_ref().and_then(|word| word.parse().ok());
+        Program::parse_with(
+            Path::new(self.name()),
+            file,
+            Choice { computer, file: self.file.clone(), start: self.start },
+        )
+    }
+}

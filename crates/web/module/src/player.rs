@@ -1,0 +1,171 @@
+//! A game in a player's hands.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::SystemTime;
+
+use petri_machine::{Button, Input, Joystick, Machine, Picture};
+use petri_session::{Action, Audience, Moment, Queue, Recording, Result, Session, frames_until_pointer_obeys};
+
+use crate::bytes::Bytes;
+use crate::game::{Game, Mode};
+use crate::saved::{self, Saved};
+
+/// Of what a guest has printed, this much goes into the report of its failure.
+const LINES_REPORTED: usize = 10;
+
+/// What the session has handed out, until the page takes it.
+#[derive(Default)]
+pub struct Heard {
+    pub samples: Vec<f32>,
+    pub warnings: Vec<String>,
+    recording: Option<Recording>,
+}
+
+struct Listener {
+    heard: Rc<RefCell<Heard>>,
+    listens: bool,
+}
+
+impl Audience for Listener {
+    fn listens(&self) -> bool {
+        self.listens
+    }
+
+    fn warned(&mut self, warning: &str) {
+        self.heard.borrow_mut().warnings.push(warning.to_owned());
+    }
+
+    fn sounded(&mut self, samples: &[i16]) -> Result<()> {
+        self.heard.borrow_mut().samples.extend(samples.iter().map(|&sample| f32::from(sample) / 32768.0));
+        Ok(())
+    }
+
+    fn shelved(&mut self, name: &Path) {
+        self.heard.borrow_mut().recording.iter_mut().for_each(|it| it.disks.push(name.to_string_lossy().into_owned()));
+    }
+
+    fn acted(&mut self, frames: u64, action: Action) {
+        self.heard.borrow_mut().recording.iter_mut().for_each(|recording| recording.add(frames, action));
+    }
+
+    fn rewound(&mut self, moment: Moment, _: &dyn Machine) -> Result<()> {
+        self.heard.borrow_mut().recording.iter_mut().for_each(|recording| recording.truncate(moment.actions));
+        Ok(())
+    }
+}
+
+pub struct Player {
+    pub session: Session,
+    pub heard: Rc<RefCell<Heard>>,
+    game: Game,
+    mode: Mode,
+    queue: Queue,
+    saved: Saved,
+    /// The report of the guest's crash.
+    crash: Option<String>,
+}
+
+impl Player {
+    pub fn start(game: Game, mode: Mode, saved: Saved, now: SystemTime) -> Result<Self> {
+        let (program, mut setup) = game.prepare(mode, &saved)?;
+        setup.st.clock = (mode == Mode::Play).then_some(now);
+        let mut session = Session::start(program, setup)?;
+        let recording = (mode == Mode::Scripted).then(Recording::default);
+        let heard = Rc::new(RefCell::new(Heard { recording, ..Heard::default() }));
+        session.admit(Box::new(Listener { heard: heard.clone(), listens: mode != Mode::Headless }));
+        if mode != Mode::Headless {
+            session.keep_history();
+        }
+        Ok(Self { session, heard, game, mode, queue: Queue::default(), saved, crash: None })
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.crash.is_some() || self.session.exit_status().is_some()
+    }
+
+    /// Why the guest has failed, if it has.
+    pub fn report(&self) -> Option<String> {
+        let failure = self.session.exit_status().filter(|&status| status != 0).map(|status| {
+            let output = self.session.output();
+            let last_lines = output.lines().skip(output.lines().count().saturating_sub(LINES_REPORTED));
+            last_lines.fold(format!("the program has ended with status {status}"), |report, line| report + "\n" + line)
+        });
+        self.crash.clone().or(failure)
+    }
+
+    /// The player's actions reach the guest between frames.
+    pub fn queue(&mut self, action: Action) {
+        if !self.is_over() {
+            self.queue.push(action);
+        }
+    }
+
+    pub fn reset(&mut self) -> Result<()> {
+        (self.queue, self.crash) = (Queue::default(), None);
+        self.session.act(Action::Reset)
+    }
+
+    /// A crash is no error here, since the player can go back from it.
+    pub fn run(&mut self, frames: u32) -> Result<()> {
+        for _ in 0..frames {
+            if self.is_over() {
+                break;
+            }
+            let machine = self.session.machine();
+            let is_ready = machine.pointer_area().is_none() || frames_until_pointer_obeys(machine) == 0;
+            let actions = if is_ready { self.queue.take() } else { Vec::new() };
+            actions.into_iter().try_for_each(|action| self.session.act(action))?;
+            self.crash = self.session.run_frame().err().map(|error| error.to_string());
+        }
+        Ok(())
+    }
+
+    /// When it runs on, the guest is told that nothing is held any more.
+    pub fn rewind(&mut self, frames: u32) -> Result<()> {
+        if frames == 0 || !self.session.rewind(frames.into())? {
+            return Ok(());
+        }
+        (self.queue, self.crash) = (Queue::default(), None);
+        let keys = self.session.held_keys().iter().map(|&key| Input::Key { key, down: false });
+        let sticks = [Input::Joystick, Input::SecondJoystick].map(|port| port(Joystick::default()));
+        keys.chain(sticks).for_each(|input| self.queue.push(Action::Input(input)));
+        if self.session.machine().pointer_area().is_some() {
+            let buttons = [Button::Left, Button::Right].map(|button| Input::MouseButton { button, down: false });
+            buttons.map(Action::Input).into_iter().chain([Action::Leave]).for_each(|action| self.queue.push(action));
+        }
+        Ok(())
+    }
+
+    /// A player goes on looking at a program that has ended, so its last changes must show.
+    pub fn picture(&self) -> Picture {
+        let has_ended = self.mode != Mode::Headless && self.session.exit_status().is_some();
+        let mut afterimage = has_ended.then(|| self.session.machine().snapshot()).flatten();
+        afterimage.iter_mut().for_each(|machine| machine.show_screen());
+        afterimage.as_deref().unwrap_or(self.session.display()).picture().into_owned()
+    }
+
+    /// All that the guest has saved, if that has changed since the last call.
+    pub fn newly_saved(&mut self) -> std::result::Result<Option<&Saved>, String> {
+        let (mut saved, setup) = (self.saved.clone(), self.session.setup());
+        if let Some(storage) = setup.st.storage.as_ref().or(setup.c64.folder.as_ref()) {
+            saved.keep_files(self.game.first_files(), saved::read_files(storage)?);
+        }
+        let names = [self.session.program().name()].into_iter().chain(setup.disks.iter().map(|it| it.name.as_path()));
+        let written = self.session.written_media();
+        for (name, original) in names.zip(self.game.images()) {
+            if let Some(medium) = written.iter().find(|medium| medium.name == name) {
+                saved.keep_medium(&original.bytes, Bytes(medium.image.clone()));
+            }
+        }
+        let is_new = std::mem::replace(&mut self.saved, saved) != self.saved;
+        Ok(is_new.then_some(&self.saved))
+    }
+
+    /// What has been played, if it has been recorded.
+    pub fn script(&self) -> Option<String> {
+        let frames = self.session.stats().frames + u64::from(self.is_over());
+        Some(self.heard.borrow().recording.as_ref()?.script(self.game.name(), frames))
+    }
+}

@@ -1,0 +1,113 @@
+// The player's keyboard as the machine's. Characters go by what they type, so that every layout works.
+
+import { byId } from "./dom.js";
+
+/** @type {Record<string, import("./joystick.js").Switch>} */
+const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
+/** @type {Record<string, string>} */
+const NAMED_KEYS = {
+  ...ARROWS, Enter: "return", Backspace: "backspace", Delete: "delete", Insert: "insert", Home: "home",
+  Escape: "escape", Control: "control", PageDown: "undo",
+};
+/** With Ctrl, these stay the browser's. */
+const BROWSERS_KEYS = "lrtw+-=0";
+
+/**
+ * The key as scripts name it.
+ * @param {KeyboardEvent} event
+ */
+function guestKey({ key, code }) {
+  if (code === "AltLeft") return "alternate";
+  if (key === "PageUp") return document.body.dataset.machine === "c64" ? "restore" : "help";
+  if (/^F[1-8]$/.test(key)) return key;
+  if ([...key].length > 1) return NAMED_KEYS[key];
+  // Where a layout has another alphabet, a letter goes by its place.
+  return key > "£" && code.startsWith("Key") ? code.slice(3).toLowerCase() : key;
+}
+
+/** @param {KeyboardEvent} event */
+function isForPage({ key, target, metaKey, ctrlKey, altKey }) {
+  const isOnControl = target instanceof HTMLButtonElement || target instanceof HTMLInputElement;
+  return metaKey || (isOnControl && [" ", "Enter"].includes(key)) || (ctrlKey && !altKey && BROWSERS_KEYS.includes(key));
+}
+
+export class Keyboard {
+  #player;
+  /** @type {Map<string, () => void>} for each key that is down, by its place, how to let it go */
+  #held = new Map();
+  #hasShift = false;
+
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    this.#player = player;
+    addEventListener("keydown", (event) => {
+      if (!player.game || isForPage(event)) return;
+      if (this.#held.has(event.code) || this.#press(event)) event.preventDefault();
+    });
+    addEventListener("keyup", (event) => {
+      this.#release(event.code);
+      if (!event.shiftKey) this.#setShift(false);
+      // macOS tells of no other release while Command is down.
+      if (event.key === "Meta") this.#releaseAll();
+    });
+    addEventListener("blur", () => this.#releaseAll());
+  }
+
+  /**
+   * Tells whether the key has a use.
+   * @param {KeyboardEvent} event
+   */
+  #press(event) {
+    const { key, code, shiftKey, ctrlKey, altKey } = event;
+    const [player, name] = [this.#player, guestKey(event)];
+    const fires = code === "ControlRight" || (key === " " && byId("space-fires", HTMLInputElement).checked);
+    const steers = fires ? "fire" : !shiftKey && ARROWS[key];
+    if (key === "F9" || key === "Pause") {
+      this.#hold(code, (down) => down && player.setPaused(!player.isPaused));
+    } else if (ctrlKey && !altKey && name?.toLowerCase() === "z") {
+      this.#hold(code, (down) => player.setRewinding(down));
+    } else if (steers) {
+      this.#hold(code, (down) => player.joysticks.hold(code, down ? [steers] : []));
+    } else if (key === "Shift") {
+      this.#setShift(true);
+    } else if (key === "AltGraph") {
+      // Windows presses the left Ctrl along with it.
+      this.#release("ControlLeft");
+    } else if (name) {
+      // The machine holds Shift itself where a character needs it. With an arrow, Shift only says that it is no joystick.
+      this.#setShift(shiftKey && name.length > 1 && !(key in ARROWS));
+      // On macOS, Option types such characters.
+      if (altKey && /^[^a-z0-9 ]$/i.test(name)) this.#release("AltLeft");
+      this.#hold(code, (down) => player.send({ key: { name, down } }));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /**
+   * @param {string} code
+   * @param {(down: boolean) => void} change
+   */
+  #hold(code, change) {
+    this.#held.set(code, () => change(false));
+    change(true);
+  }
+
+  /** @param {string} code */
+  #release(code) {
+    this.#held.get(code)?.();
+    this.#held.delete(code);
+  }
+
+  #releaseAll() {
+    for (const code of this.#held.keys()) this.#release(code);
+    this.#setShift(false);
+  }
+
+  /** @param {boolean} down */
+  #setShift(down) {
+    if (down !== this.#hasShift) this.#player.send({ key: { name: "shift", down } });
+    this.#hasShift = down;
+  }
+}

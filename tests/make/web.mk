@@ -1,0 +1,30 @@
+# The pages: their WebAssembly module, and their tests in Chromium.
+
+WEB_PACKAGES = crates/web/node_modules/.package-lock.json
+NPM_RUN = PETRI_BINARIES="$(abspath $(or $(CARGO_TARGET_DIR),target))/debug" npm --prefix crates/web run --silent
+
+.PHONY: web-module web-module-is-fresh test-web lint-web bench-web
+test: web-module-is-fresh
+bench: bench-web
+
+web-module:
+	tests/make/web-module.sh roms-free/images
+
+web-module-is-fresh:
+	@tests/make/web-module.sh --check
+
+$(WEB_PACKAGES): crates/web/package-lock.json
+	npm --prefix crates/web ci --no-audit --no-fund
+
+lint-web: $(WEB_PACKAGES)
+	$(NPM_RUN) lint
+
+# The pages have the committed module. One that is built afresh must give the same frames and sound.
+test-web: $(WEB_PACKAGES)
+	tests/make/web-module.sh target/fresh
+	$(CARGO) build --quiet --workspace --bins
+	FRESH_MODULE="$(abspath target/fresh/web-module.wasm.gz)" $(NPM_RUN) test
+
+bench-web: $(WEB_PACKAGES)
+	$(CARGO) build --quiet --workspace --bins
+	$(NPM_RUN) bench
