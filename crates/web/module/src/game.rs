@@ -98,6 +98,17 @@ impl Game {
         })
     }
 
+    /// A program on the usual machine, with any files on its drive.
+    pub fn of_program(name: &str, bytes: &[u8], computer: Computer, files: &[(&str, &[u8])]) -> Self {
+        let folder = files.iter().map(|(name, bytes)| File::named(name, bytes)).collect();
+        Self {
+            program: Image { name: name.to_owned(), bytes: Bytes(bytes.into()) },
+            folder: (!files.is_empty()).then_some(folder),
+            machine: Some(computer.to_string()),
+            ..Self::default()
+        }
+    }
+
     /// The name of its program.
     pub fn name(&self) -> &str {
         &self.program.name

@@ -19,6 +19,12 @@ pub struct File {
     bytes: Option<Bytes>,
 }
 
+impl File {
+    pub fn named(name: &str, bytes: &[u8]) -> Self {
+        Self { path: vec![name.to_owned()], bytes: Some(Bytes(bytes.into())) }
+    }
+}
+
 /// Only what differs from the page's own files, so that a new version of a game brings its new ones.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Saved {
