@@ -14,7 +14,7 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
-      - run: rustup component add clippy rustfmt
+      - run: rustup component add clippy rustfmt && rustup target add wasm32-unknown-unknown
       - run: bash .ci/run
 
   build:

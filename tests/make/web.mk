@@ -20,9 +20,10 @@ lint-web: $(WEB_PACKAGES)
 	$(NPM_RUN) lint
 
 # The pages have the committed module. One that is built afresh must give the same frames and sound.
+# The binaries are those that `make test` has built.
 test-web: $(WEB_PACKAGES)
 	tests/make/web-module.sh target/fresh
-	$(CARGO) build --quiet --workspace --bins
+	$(CARGO) test --quiet --workspace --no-run
 	FRESH_MODULE="$(abspath target/fresh/web-module.wasm.gz)" $(NPM_RUN) test
 
 bench-web: $(WEB_PACKAGES)

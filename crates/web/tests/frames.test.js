@@ -1,10 +1,11 @@
 // A page shows and sounds what the command line does.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { Machine } from "../player/machine.js";
-import { assemble, assertShows, gamesIn, launch, makeDisk, open, read, run } from "./support.js";
+import { ROOT, assemble, assertShows, gamesIn, launch, makeDisk, open, read, run } from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -19,7 +20,10 @@ async function assertFrame(t, address, command) {
   assert.equal(await page.locator("canvas").count(), 1);
 }
 
-test("the front page has the five games", () => assert.equal(games.length, 5));
+test("the front page has every launcher's game", () => {
+  const launchers = readdirSync(join(ROOT, "crates/petri/src/bin")).filter((file) => file !== "petri.rs");
+  assert.deepEqual(games.map((game) => `${game.program.name}.rs`).sort(), launchers.sort());
+});
 
 for (const { name, bytes } of games.map((game) => game.program)) {
   test(`${name} shows the native frame, in a page of under 1.5 MB plus its program`, async (t) => {
