@@ -168,7 +168,7 @@ impl Debugger {
         line.map_or_else(|| invalid("the code here has no source line".into()), |line| views::source(sources, line))
     }
 
-    /// Unlike a script, this follows a variable that has been split.
+    /// Unlike a script, this knows locals and fields.
     fn poke(&mut self, arguments: &[Word]) -> Result<()> {
         let name = needed(arguments.first(), "a place and bytes")?;
         needed(arguments.get(1), "a byte")?;
@@ -176,7 +176,8 @@ impl Debugger {
             arguments[1..].iter().map(|word| number(Some(word), 0, u8::MAX.into())).collect::<Result<Vec<_>>>()?;
         let addresses: Vec<_> = match self.variable_at(name)? {
             Some(ranges) if ranges.len() > 1 => ranges.into_iter().flatten().take(bytes.len()).collect(),
-            _ => (self.place(arguments.first())?..=u32::MAX).take(bytes.len()).collect(),
+            Some(ranges) => (*ranges[0].start()..=u32::MAX).take(bytes.len()).collect(),
+            None => self.session.program().resolve_bytes(name, bytes.len())?,
         };
         self.session.poke(addresses.into_iter().zip(bytes).map(|(address, byte)| (address, byte as u8)))
     }

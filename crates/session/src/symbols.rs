@@ -76,8 +76,7 @@ impl Symbols {
     /// a C name its underscore. A guest's `main` is usually inlined into `petri_main`.
     pub fn resolve(&self, place: &str) -> Result<u32> {
         let invalid = |cause: String| ErrorKind::Input.because(cause);
-        let split = place.rsplit_once('+').and_then(|(base, offset)| Some((base, parse_number(offset)?)));
-        let (base, offset) = split.unwrap_or((place, 0));
+        let (base, offset) = split_offset(place);
         let base = match parse_number(base) {
             Some(address) => address,
             None => self.find(base).map_err(invalid)?.into(),
@@ -110,6 +109,11 @@ impl Symbols {
             }
         }
     }
+}
+
+/// The parts of `name+offset`, or a name and 0.
+pub(crate) fn split_offset(place: &str) -> (&str, u64) {
+    place.rsplit_once('+').and_then(|(base, offset)| Some((base, parse_number(offset)?))).unwrap_or((place, 0))
 }
 
 /// Linkers list their sizes and compilers their local labels too. Those would only hide the functions.

@@ -32,7 +32,7 @@ pub fn check(command: &Command, session: &Session) -> Result<()> {
             outside(format!("({x}, {y})"), pointer_limits)
         }
         Command::Disk(Some(path)) => read_disk(path, computer, []).map(drop),
-        Command::Poke(place, _) => session.program().resolve(place).map(drop),
+        Command::Poke(place, bytes) => session.program().resolve_bytes(place, bytes.len()).map(drop),
         Command::Keys(chords) => chords.iter().flatten().copied().try_for_each(check_key),
         Command::Act(Action::Input(Input::Key { key, .. })) => check_key(*key),
         Command::Expect(condition) | Command::Await { condition, .. } => match condition {
@@ -46,7 +46,8 @@ pub fn check(command: &Command, session: &Session) -> Result<()> {
                     None => Ok(()),
                 }
             }
-            Condition::Memory(place, _) | Condition::At(place) => session.program().resolve(place).map(drop),
+            Condition::Memory(place, bytes) => session.program().resolve_bytes(place, bytes.len()).map(drop),
+            Condition::At(place) => session.program().resolve(place).map(drop),
             _ => Ok(()),
         },
         _ => Ok(()),

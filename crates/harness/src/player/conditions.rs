@@ -35,9 +35,9 @@ pub fn objection(condition: &Condition, session: &Session, mark: u64) -> Result<
             unless(output.contains(text), &|| format!("the output lacks {text:?}; it ends with {end:?}"))
         }
         Condition::Memory(place, bytes) => {
-            let address = program.resolve(place)?;
+            let addresses = program.resolve_bytes(place, bytes.len())?;
             let expected: Vec<_> = bytes.iter().copied().map(Some).collect();
-            let found: Vec<_> = (0..bytes.len() as u32).map(|at| machine.peek(address.saturating_add(at))).collect();
+            let found: Vec<_> = addresses.into_iter().map(|address| machine.peek(address)).collect();
             unless(found == expected, &|| format!("memory at {place} holds {}, not {}", hex(&found), hex(&expected)))
         }
         Condition::Exit(expected) => match (session.exit_status(), *expected) {

@@ -129,7 +129,7 @@ impl Player {
             }
             Command::Screenshot(path) => files::write_with_folders(path, &screenshot(session.display())),
             Command::Poke(place, bytes) => {
-                session.poke((session.program().resolve(place)?..=u32::MAX).zip(bytes.clone()))
+                session.poke(session.program().resolve_bytes(place, bytes.len())?.into_iter().zip(bytes.clone()))
             }
             Command::Mark => {
                 self.mark = Mark::of(session);

@@ -120,6 +120,20 @@ fn a_game_is_debugged_and_profiled_by_its_source() {
 }
 
 #[test]
+fn a_script_sees_a_static_as_its_source_lays_it_out_however_it_is_split() {
+    let project = Project::new();
+    project.write("split.rs", include_str!("guests/split.rs"));
+    let script = "wait output \"ready\"\nexpect memory SCORE 3 6\nexpect memory SCORE+3 9\npoke SCORE+1 40\npoke GO 1\nexpect exit 52";
+    project.write("play.txt", script);
+    project.write("lost.txt", "wait output \"ready\"\nexpect memory SCORE+2 77");
+    for machine in MACHINES {
+        project.petri(&format!("build split.rs --machine {machine} -o split.elf")).gives(0, &[]);
+        project.petri("run split.elf --headless --script play.txt").gives(52, &[]);
+        project.petri("run split.elf --headless --script lost.txt").gives(2, &["byte 2 of `SCORE` is optimised out"]);
+    }
+}
+
+#[test]
 fn no_local_has_a_wrong_value_at_any_instruction() {
     let model = |name: &str, n: u8| {
         let word = u16::from(n) * 259 + 1000;

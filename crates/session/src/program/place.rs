@@ -4,7 +4,8 @@ use petri_machine::Disassembly;
 
 use super::Program;
 use crate::source::{Line, Stop};
-use crate::text::parse_number;
+use crate::symbols::split_offset;
+use crate::text::{parse_number, quoted};
 use crate::{ErrorKind, Result, instruction};
 
 /// An address, or all the addresses of a line or an inlined function.
@@ -60,6 +61,20 @@ impl Program {
     /// The first address of a place.
     pub fn resolve(&self, word: &str) -> Result<u32> {
         self.place(word).map(|place| place.address())
+    }
+
+    /// The addresses of some bytes from a place on. Those of a static are its own, even if it has been split.
+    pub fn resolve_bytes(&self, word: &str, count: usize) -> Result<Vec<u32>> {
+        let (name, offset) = split_offset(word);
+        let Some(bytes) = self.sources.scattered_static(name) else {
+            let start = self.resolve(word)?;
+            return Ok((0..count as u32).map(|at| start.saturating_add(at)).collect());
+        };
+        let address = |at: u64| {
+            let lost = || ErrorKind::Input.because(format!("byte {at} of {} is optimised out", quoted(name)));
+            usize::try_from(at).ok().and_then(|at| *bytes.get(at)?).ok_or_else(lost)
+        };
+        (0..count as u64).map(|at| address(offset.saturating_add(at))).collect()
     }
 
     pub fn line(&self, file: &str, number: u32) -> Result<Place> {

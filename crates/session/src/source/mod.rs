@@ -6,6 +6,7 @@
 mod cc65;
 mod dwarf;
 mod entry;
+mod statics;
 mod stops;
 
 use std::ops::Range;
