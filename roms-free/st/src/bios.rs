@@ -1,10 +1,8 @@
 //! Trap 13.
 
 use crate::call::{self, Call, TRUE};
-use crate::cpu::Volatile;
 use crate::hardware::Acia;
-use crate::host::{self, protocol};
-use crate::{console, keyboard, system};
+use crate::{console, disk, keyboard, system};
 
 const GETMPB: u16 = 0;
 const BCONSTAT: u16 = 1;
@@ -25,9 +23,6 @@ const MIDI: u16 = 3;
 const IKBD: u16 = 4;
 const RAW_CONSOLE: u16 = 5;
 
-/// What `Getbpb` points at.
-static PARAMETER_BLOCK: [Volatile<u16>; 9] = [const { Volatile::new(0) }; _];
-
 #[unsafe(no_mangle)]
 extern "C" fn bios(call: Call) -> i32 {
     let truth = |fact: bool| if fact { TRUE } else { 0 };
@@ -36,7 +31,9 @@ extern "C" fn bios(call: Call) -> i32 {
         BCONIN if call.word(2) == CONSOLE => console::read_key() as i32,
         // Nothing else is plugged in.
         BCONIN => 0,
-        RWABS | GETBPB | MEDIACH => host::command(protocol::BIOS_DISK, call.address(), PARAMETER_BLOCK[0].address(), 0),
+        RWABS => disk::through(disk::SECTOR_HOOK, call),
+        GETBPB => disk::through(disk::PARAMETERS_HOOK, call),
+        MEDIACH => disk::through(disk::CHANGE_HOOK, call),
         BCONOUT => {
             match call.word(2) {
                 CONSOLE => console::write_byte(call.byte(4)),

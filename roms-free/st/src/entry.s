@@ -11,6 +11,9 @@ TIMER_C_BY_64 = $50
 HZ_200 = $4BA
 SUPER = $20
 SUPEXEC = 38
+RWABS = 4
+GETBPB = 7
+MEDIACH = 9
 
 ; The CPU reads its first program counter at offset 4. The rest is the header that TOS documents.
 _start:
@@ -245,6 +248,37 @@ call_routine:
         addq.l  #4,sp
         movem.l (sp)+,d3-d7/a2-a6
 do_nothing:
+        rts
+
+; The hooks for disks are called with their arguments on the stack, but no function number.
+sector_hook:
+        moveq   #RWABS,d0
+        bra.s   disk_hook
+parameters_hook:
+        moveq   #GETBPB,d0
+        bra.s   disk_hook
+change_hook:
+        moveq   #MEDIACH,d0
+disk_hook:
+        movea.l (sp)+,a0
+        move.w  d0,-(sp)
+        move.l  sp,d0
+        move.l  a0,-(sp)
+        jsr     serve_disk
+        movea.l (sp)+,a0
+        addq.l  #2,sp
+        jmp     (a0)
+
+; fn call_hook(routine, arguments) -> its result: it gets as many bytes as `Rwabs` has, and may change any register.
+call_hook:
+        movem.l d3-d7/a2-a6,-(sp)
+        movea.l d1,a0
+        movem.l (a0),d1-d4
+        movem.l d1-d4,-(sp)
+        movea.l d0,a0
+        jsr     (a0)
+        lea     16(sp),sp
+        movem.l (sp)+,d3-d7/a2-a6
         rts
 
 ; fn mask_interrupts() -> the status register as it was

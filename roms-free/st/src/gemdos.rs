@@ -48,7 +48,7 @@ const ALTERNATIVE_RAM_ONLY: u16 = 1;
 #[unsafe(no_mangle)]
 extern "C" fn gemdos(call: Call) -> i32 {
     let result = obey(call);
-    if result == BAD_DRIVE && system::SECTOR_HOOK.get() != 0 {
+    if result == BAD_DRIVE && crate::disk::has_other_driver() {
         call::unsupported(host::protocol::DISK_DRIVER, 0);
     }
     result

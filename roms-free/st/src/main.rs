@@ -32,6 +32,7 @@ petri_guest::assembly!(include_str!("cartridge.s"));
 #[unsafe(no_mangle)]
 extern "C" fn boot() -> i32 {
     system::start();
+    disk::start();
     keyboard::start();
     ikbd::start();
     memory::start();

@@ -25,8 +25,6 @@ pub const NEXT_COLOURS: At<u32> = At::new(0x45A);
 const NEXT_SCREEN: At<u32> = At::new(0x45E);
 const VBLS_SERVED: At<u32> = At::new(0x462);
 const VBL_COUNT: At<u32> = At::new(0x466);
-/// Where a RAM disk or a hard disk's driver puts its `Rwabs`.
-pub const SECTOR_HOOK: At<u32> = At::new(0x476);
 const FLOPPY_DRIVES: At<u16> = At::new(0x4A6);
 pub const HZ_200: At<u32> = At::new(0x4BA);
 const DRIVES: At<u32> = At::new(0x4C2);

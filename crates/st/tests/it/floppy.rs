@@ -84,6 +84,15 @@ fn the_sector_calls_count_as_tos_does() {
 }
 
 #[test]
+fn the_hooks_for_disks_lie_in_the_rom_and_a_driver_can_put_itself_before_them() {
+    let install = "move.w $472,(a6)+| move.w $47E,(a6)+| movea.l $476,a0| move.l a0,old+2| move.l #driver,$476| bra.s on        | driver: addq.w #1,12(sp)| old: jmp $123456| on:|";
+    let lines = format!("{}{install}{}", crate::SUPER, call(13, 4, "w 0, l text, w 1, w 100, w 0"));
+    let mut st = boot(&lines, &numbered());
+    assert_eq!(results(&mut st), [0x00FC_00FC, 0]);
+    assert_eq!(bytes(&st, 0x9_0000, 1), [101]);
+}
+
+#[test]
 fn a_file_that_a_guest_writes_on_drive_a_is_in_the_image_and_an_untouched_disk_is_not_written() {
     let calls = [
         gemdos(0x39, "l folder"),
