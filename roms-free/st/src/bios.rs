@@ -2,7 +2,7 @@
 
 use crate::call::{self, Call, TRUE};
 use crate::hardware::Acia;
-use crate::{console, disk, keyboard, system};
+use crate::{console, disk, keyboard, system, variables};
 
 const GETMPB: u16 = 0;
 const BCONSTAT: u16 = 1;
@@ -51,12 +51,12 @@ extern "C" fn bios(call: Call) -> i32 {
             device => device != PRINTER,
         }),
         SETEXC => {
-            let vector = system::VECTORS.nth(call.word(2).into());
+            let vector = variables::VECTORS.nth(call.word(2).into());
             let old = vector.get();
             call.address_setting(4).into_iter().for_each(|handler| vector.set(handler));
             old as i32
         }
-        TICKCAL => system::TIMER_MILLISECONDS.get().into(),
+        TICKCAL => variables::TIMER_MILLISECONDS.get().into(),
         DRVMAP => system::drives() as i32,
         KBSHIFT => {
             let state = &keyboard::SHIFT_KEYS;

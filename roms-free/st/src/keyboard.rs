@@ -2,6 +2,7 @@
 
 use crate::cpu::{At, Volatile, sleep_until};
 use crate::sound;
+use crate::variables::CONSOLE_OPTIONS;
 
 const RIGHT_SHIFT: u8 = 1;
 const LEFT_SHIFT: u8 = 2;
@@ -21,8 +22,6 @@ const CONTROL_CURSOR_KEYS: [(u8, u8); 3] = [(0x47, 0x77), (0x4B, 0x73), (0x4D, 0
 /// With Alternate, TOS keeps these for itself: Home, the arrows and Insert work the mouse, and Help prints the screen.
 const SYSTEM_KEYS: [u8; 7] = [0x47, 0x48, 0x4B, 0x4D, 0x50, 0x52, 0x62];
 
-/// TOS's `conterm`.
-pub const CONSOLE_OPTIONS: At<u8> = At::new(0x484);
 const OPTION_REPEAT: u8 = 2;
 const OPTION_REPORT_SHIFT: u8 = 8;
 

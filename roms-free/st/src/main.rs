@@ -11,6 +11,7 @@ mod call;
 mod console;
 mod cpu;
 mod disk;
+mod fonts;
 mod gemdos;
 mod hardware;
 mod host;
@@ -23,6 +24,7 @@ mod screen;
 mod sound;
 mod streams;
 mod system;
+mod variables;
 mod xbios;
 
 petri_guest::assembly!(include_str!("entry.s"));

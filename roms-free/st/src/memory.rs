@@ -2,8 +2,7 @@
 
 use crate::call::{BAD_BLOCK, CANNOT_GROW};
 use crate::cpu::Volatile;
-use crate::process::RUNNING_PROGRAM;
-use crate::system::{PROGRAM_MEMORY, PROGRAM_MEMORY_END};
+use crate::variables::{PROGRAM_MEMORY, PROGRAM_MEMORY_END, RUNNING_PROGRAM};
 
 /// More blocks than TOS manages.
 const BLOCK_LIMIT: usize = 512;

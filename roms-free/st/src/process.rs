@@ -3,7 +3,8 @@
 use crate::call::{Call, INVALID_FUNCTION, NO_MEMORY};
 use crate::cpu::{At, Volatile, address_of, call_routine, do_nothing};
 use crate::host::{self, protocol};
-use crate::{console, memory, system};
+use crate::variables::{self, RUNNING_PROGRAM};
+use crate::{console, memory};
 
 const LOAD_AND_GO: u16 = 0;
 const LOAD: u16 = 3;
@@ -32,9 +33,6 @@ unsafe extern "C" {
     safe fn leave_child(saved_stack: u32, status: i32) -> !;
 }
 
-/// The present program's basepage.
-#[unsafe(no_mangle)]
-pub static RUNNING_PROGRAM: Volatile<u32> = Volatile::new(0);
 static DEPTH: Volatile<usize> = Volatile::new(0);
 static SAVED_STACKS: [Volatile<u32>; MOST_DEPTH] = [const { Volatile::new(0) }; _];
 
@@ -100,7 +98,7 @@ fn go(basepage: u32, owns_memory: bool) -> i32 {
     At::new(basepage).nth(PARENT).set(parent);
     DEPTH.set(depth + 1);
     enter(basepage);
-    let stack = system::PROGRAM_MEMORY - (depth as u32 + 1) * SUPERVISOR_STACK_BYTES;
+    let stack = variables::PROGRAM_MEMORY - (depth as u32 + 1) * SUPERVISOR_STACK_BYTES;
     let status = run_child(basepage, stack, saved_stack.address());
     DEPTH.set(depth);
     enter(parent);
@@ -114,8 +112,8 @@ fn enter(basepage: u32) {
 
 pub fn terminate(status: u16) -> ! {
     // Taken away first, in case the routine terminates too.
-    let hook = system::TERMINATE_HOOK.get();
-    system::TERMINATE_HOOK.set(address_of!(do_nothing));
+    let hook = variables::TERMINATE_HOOK.get();
+    variables::TERMINATE_HOOK.set(address_of!(do_nothing));
     call_routine(hook, 0);
     let Some(saved_stack) = SAVED_STACKS.get(DEPTH.get().wrapping_sub(1)) else {
         host::stop(protocol::EXIT, status.into(), 0)
@@ -137,8 +135,8 @@ pub fn stay_resident(bytes: u32, status: u16) -> ! {
 #[unsafe(no_mangle)]
 extern "C" fn start_from_disk() -> ! {
     const COMMAND_LINE_IN_BUFFER: u32 = 256;
-    let (buffer, mut status) = (system::DISK_BUFFER.get(), 0);
-    memory::free(system::PROGRAM_MEMORY);
+    let (buffer, mut status) = (variables::DISK_BUFFER.get(), 0);
+    memory::free(variables::PROGRAM_MEMORY);
     At::new(ROOT).nth(TRANSFER_ADDRESS).set(ROOT + COMMAND_LINE);
     At::new(ROOT).nth(ENVIRONMENT).set(ROOT + COMMAND_LINE - 2);
     enter(ROOT);

@@ -3,15 +3,14 @@
 use petri_guest::st::font;
 
 use crate::cpu::{At, Volatile};
+use crate::fonts;
 use crate::hardware::{self, HIGH_RESOLUTION};
-use crate::line_a;
-use crate::system::LOGICAL_SCREEN;
+use crate::variables::{LOGICAL_SCREEN, SHIFTER_MODE};
 
 pub const ROWS: u8 = 25;
 const ROW_BYTES: u16 = 1280;
 const COLOUR_LINE_BYTES: u32 = 160;
 const MONO_LINE_BYTES: u32 = 80;
-const SHIFTER_MODE: At<u8> = At::new(0x44C);
 
 unsafe extern "C" {
     safe fn copy_text_row(to: u32, from: u32);
@@ -25,7 +24,6 @@ pub fn set_resolution(resolution: u8) {
     hardware::RESOLUTION.set(resolution);
     SHIFTER_MODE.set(resolution);
     PLANES.set(1 << (HIGH_RESOLUTION - resolution));
-    line_a::describe_screen();
 }
 
 pub fn planes() -> u8 {
@@ -76,7 +74,7 @@ fn draw_colour_cell(column: u8, row: u8, code: u8, ink: u8, paper: u8) {
     let mut first = At::<u8>::new(row_address(row) + u32::from((column & !1) * planes() + (column & 1)));
     for plane in 0..planes() {
         let (differing, paper, mut byte) = (plane_bits(ink ^ paper, plane), plane_bits(paper, plane), first);
-        for line in &line_a::fonts::MEDIUM_FORM.0 {
+        for line in &fonts::MEDIUM_FORM.0 {
             byte.set(line[usize::from(code)] & differing ^ paper);
             byte = byte.nth(COLOUR_LINE_BYTES);
         }

@@ -5,7 +5,7 @@
 
 use crate::cpu::{At, Volatile, without_interrupts};
 use crate::hardware::sound::{self, MIXER};
-use crate::keyboard::CONSOLE_OPTIONS;
+use crate::variables::CONSOLE_OPTIONS;
 
 const SET_VARIABLE: u8 = 128;
 const SWEEP: u8 = 129;

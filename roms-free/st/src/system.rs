@@ -1,38 +1,11 @@
-//! Vectors, system variables, the vertical blank and the system timer.
+//! Starting the system, the vertical blank and the system timer.
 
 use crate::cpu::{At, Volatile, address_of, call_routine, do_nothing, sleep_until};
 use crate::hardware::{self, mfp, sound};
 use crate::host::{self, protocol};
-use crate::{call, keyboard, process, screen};
+use crate::variables::*;
+use crate::{call, keyboard, line_a, process, screen};
 
-pub const VECTORS: At<u32> = At::new(0);
-const TIMER_HOOK: At<u32> = At::new(0x400);
-const CRITICAL_ERROR_HOOK: At<u32> = At::new(0x404);
-pub const TERMINATE_HOOK: At<u32> = At::new(0x408);
-/// Three places whose values say that the memory has been measured.
-const MEMORY_IS_VALID: [(u32, u32); 3] = [(0x420, 0x7520_19F3), (0x43A, 0x2376_98AA), (0x51A, 0x5555_AAAA)];
-const MEMORY_CONFIGURATION: At<u8> = At::new(0x424);
-const RAM_TOP: At<u32> = At::new(0x42E);
-const PROGRAM_MEMORY_START: At<u32> = At::new(0x432);
-pub const PROGRAM_MEMORY_END: At<u32> = At::new(0x436);
-pub const TIMER_MILLISECONDS: At<u16> = At::new(0x442);
-const BOOT_DRIVE: At<u16> = At::new(0x446);
-pub const LOGICAL_SCREEN: At<u32> = At::new(0x44E);
-const VBL_SEMAPHORE: At<i16> = At::new(0x452);
-const VBL_ROUTINE_COUNT: At<u16> = At::new(0x454);
-const VBL_ROUTINES: At<u32> = At::new(0x456);
-pub const NEXT_COLOURS: At<u32> = At::new(0x45A);
-const NEXT_SCREEN: At<u32> = At::new(0x45E);
-const VBLS_SERVED: At<u32> = At::new(0x462);
-const VBL_COUNT: At<u32> = At::new(0x466);
-const FLOPPY_DRIVES: At<u16> = At::new(0x4A6);
-pub const HZ_200: At<u32> = At::new(0x4BA);
-const DRIVES: At<u32> = At::new(0x4C2);
-pub const DISK_BUFFER: At<u32> = At::new(0x4C6);
-const DEFAULT_VBL_ROUTINES: u32 = 0x4CE;
-const ROM_HEADER: At<u32> = At::new(0x4F2);
-
-pub const PROGRAM_MEMORY: u32 = 0x1_0000;
 const SCREEN_BYTES: u32 = 0x8000;
 /// What TOS starts with.
 const DEFAULT_COLOURS: [u16; 16] =
@@ -94,10 +67,10 @@ pub fn start() {
     hardware::set_video_base(screen);
     if hardware::has_colour_monitor() {
         hardware::SYNC_MODE.set(hardware::FIFTY_HERTZ);
-        screen::set_resolution(hardware::LOW_RESOLUTION);
+        set_resolution(hardware::LOW_RESOLUTION);
         (0..).zip(DEFAULT_COLOURS).for_each(|(number, colour)| hardware::COLOURS.nth(number).set(colour));
     } else {
-        screen::set_resolution(hardware::HIGH_RESOLUTION);
+        set_resolution(hardware::HIGH_RESOLUTION);
         hardware::COLOURS.set(DEFAULT_COLOURS[0]);
     }
     // Both ports are outputs, no channel sounds, and no drive is selected.
@@ -108,6 +81,11 @@ pub fn start() {
     mfp::set_timer(mfp::TIMER_C, 0, TIMER_C_DATA);
     set_mfp_handler(mfp::TIMER_CHANNELS[usize::from(mfp::TIMER_C)], address_of!(timer_c_interrupt));
     set_mfp_handler(mfp::ACIA_CHANNEL, address_of!(acia_interrupt));
+}
+
+pub fn set_resolution(resolution: u8) {
+    screen::set_resolution(resolution);
+    line_a::describe_screen();
 }
 
 /// A bit for each drive. The floppy's comes with its first disk.

@@ -4,7 +4,7 @@ use crate::call::{self, Call, TRUE};
 use crate::cpu::{At, Volatile};
 use crate::hardware::{self, Acia, mfp, sound};
 use crate::host::{self, protocol};
-use crate::{console, disk, ikbd, keyboard, screen, system};
+use crate::{console, disk, ikbd, keyboard, system, variables};
 
 const INITMOUS: u16 = 0;
 const SSBRK: u16 = 1;
@@ -62,7 +62,7 @@ static SEED: Volatile<u32> = Volatile::new(0);
 extern "C" fn xbios(call: Call) -> u32 {
     match call.function() {
         PHYSBASE => hardware::video_base(),
-        LOGBASE => system::LOGICAL_SCREEN.get(),
+        LOGBASE => variables::LOGICAL_SCREEN.get(),
         GETREZ => u32::from(hardware::RESOLUTION.get() & 3),
         SETCOLOR => {
             let colour = hardware::COLOURS.nth(u32::from(call.word(2) & 15));
@@ -102,7 +102,7 @@ extern "C" fn xbios(call: Call) -> u32 {
 }
 
 fn random() -> u32 {
-    let seed = if SEED.get() == 0 { host::time() ^ system::HZ_200.get() } else { SEED.get() };
+    let seed = if SEED.get() == 0 { host::time() ^ variables::HZ_200.get() } else { SEED.get() };
     SEED.set(seed.wrapping_mul(3_141_592_621).wrapping_add(1));
     SEED.get() >> 8
 }
@@ -114,7 +114,7 @@ fn set_resolution(resolution: u16) {
         host::command(protocol::WANTS_COLOUR, is_colour.into(), 0, 0);
     } else if is_colour {
         system::await_vertical_blank();
-        screen::set_resolution(resolution as u8);
+        system::set_resolution(resolution as u8);
         console::reset_colours();
     }
     console::clear();
@@ -124,11 +124,11 @@ fn set_resolution(resolution: u16) {
 fn procedure(call: Call) -> u16 {
     match call.function() {
         SETSCREEN => {
-            call.address_setting(2).into_iter().for_each(|screen| system::LOGICAL_SCREEN.set(screen));
+            call.address_setting(2).into_iter().for_each(|screen| variables::LOGICAL_SCREEN.set(screen));
             call.address_setting(6).into_iter().for_each(hardware::set_video_base);
             call.setting(10).into_iter().for_each(set_resolution);
         }
-        SETPALETTE => system::NEXT_COLOURS.set(call.long(2)),
+        SETPALETTE => variables::NEXT_COLOURS.set(call.long(2)),
         VSYNC => system::await_vertical_blank(),
         CURSCONF if call.word(2) < 2 => console::CURSOR_ENABLED.set(call.word(2) == 1),
         CURSCONF if call.word(2) == SET_BLINK_RATE => BLINK_RATE.set(call.byte(4)),

@@ -3,7 +3,7 @@
 use super::variables::*;
 use super::{Rectangle, clip, words};
 use crate::cpu::At;
-use crate::system::LOGICAL_SCREEN;
+use crate::variables::LOGICAL_SCREEN;
 
 const SOURCE: u8 = 3;
 const SOURCE_OR_TARGET: u8 = 7;

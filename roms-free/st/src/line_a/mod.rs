@@ -1,7 +1,6 @@
 //! Line-A: the drawing calls that the opcodes from `$A000` make. Their arguments are in its variables.
 
 mod blit;
-pub mod fonts;
 mod shapes;
 mod sprites;
 mod variables;
@@ -10,8 +9,8 @@ pub use sprites::STARTS_SHOWN as POINTER_STARTS_SHOWN;
 use variables::*;
 
 use crate::cpu::At;
-use crate::system::LOGICAL_SCREEN;
-use crate::{call, screen};
+use crate::variables::LOGICAL_SCREEN;
+use crate::{call, fonts, screen};
 
 const LINE_A_VECTOR: u32 = 10;
 

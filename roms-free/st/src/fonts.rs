@@ -2,7 +2,7 @@
 
 use crate::cpu::Volatile;
 
-#[path = "../../../../crates/guests/petri-guest/src/art.rs"]
+#[path = "../../../crates/guests/petri-guest/src/art.rs"]
 #[allow(dead_code, reason = "only its fonts are needed")]
 mod art;
 
@@ -27,9 +27,9 @@ const fn form<const BYTES: usize, const LINES: usize>(glyphs: &[[u8; LINES]], fi
 static SMALL_FORM: Form<{ CODES * SMALL_WIDTH / 8 }, 6> =
     form(&art::glyphs::<6, 96>(include_str!("small-font.txt")), 32);
 pub static MEDIUM_FORM: Form<CODES, 8> =
-    form(&art::glyphs::<8, 104>(include_str!("../../../../crates/guests/petri-guest/src/c64/font.txt")), 24);
+    form(&art::glyphs::<8, 104>(include_str!("../../../crates/guests/petri-guest/src/c64/font.txt")), 24);
 static LARGE_FORM: Form<CODES, 16> =
-    form(&art::glyphs::<16, 112>(include_str!("../../../../crates/guests/petri-guest/src/st/font.txt")), 32);
+    form(&art::glyphs::<16, 112>(include_str!("../../../crates/guests/petri-guest/src/st/font.txt")), 32);
 
 /// Where each character starts in a form, and where the last ends.
 const fn offsets(width: u16) -> [u16; CODES + 1] {
