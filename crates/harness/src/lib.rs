@@ -47,7 +47,7 @@ pub mod internal {
     pub use crate::record::Recorder;
     pub use crate::script::words::{Word, split as split_words};
     pub use crate::script::{COMMANDS, Script};
-    pub use crate::sound::WavWriter;
+    pub use crate::sound::{WavWriter, decode as decode_sound, difference as sound_difference};
     pub use crate::suite::{Launch, Outcome, Shard, Suite, annotations, html_report, junit_report};
     pub use crate::video::Video;
 }

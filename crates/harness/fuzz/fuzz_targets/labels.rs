@@ -1,4 +1,4 @@
-//! Any file as a label file.
+//! Any file as a label file, or as cc65's debug file.
 
 #![no_main]
 

@@ -9,7 +9,7 @@ mod wav;
 pub use compare::difference;
 pub use pitch::{PITCH_SAMPLES, PITCHES, pitch};
 pub use spectrogram::spectrogram;
-pub use wav::{WavWriter, encode, read};
+pub use wav::{WavWriter, decode, encode, read};
 
 /// A swing of less than this is 60 dB below full scale, and half of what either chip makes at its lowest volume.
 const AUDIBLE_SWING: f32 = 32.0;

@@ -32,9 +32,12 @@ pub fn encode(samples: &[i16]) -> Vec<u8> {
 
 /// Reads a sound as an editor may have saved it again: of any depth, and with any count of channels.
 pub fn read(path: &Path) -> Result<Vec<i16>> {
-    let file = files::read(path, MAX_GOLDEN_BYTES)?;
+    decode(path, &files::read(path, MAX_GOLDEN_BYTES)?)
+}
+
+pub fn decode(path: &Path, file: &[u8]) -> Result<Vec<i16>> {
     let damaged = |error| Error::in_file(path, format!("not a readable WAV file: {error}"));
-    let mut reader = WavReader::new(&file[..]).map_err(damaged)?;
+    let mut reader = WavReader::new(file).map_err(damaged)?;
     let WavSpec { channels, sample_rate, bits_per_sample, sample_format } = reader.spec();
     if sample_rate != SAMPLE_RATE {
         return Err(Error::in_file(path, format!("it has {sample_rate} samples a second, and not {SAMPLE_RATE}")));
