@@ -7,7 +7,7 @@ use petri_games::{Killer, Life, Line, Run};
 use petri_harness::internal::write;
 use petri_session::{ErrorKind, NO_END_FRAMES, Program, Result, Session};
 
-use crate::options::{RunOptions, WINDOW_KEYS};
+use crate::options::{C64, RunOptions, ST, WINDOW_KEYS};
 use crate::run;
 
 /// No game takes this long over a generation.
@@ -129,8 +129,13 @@ pub fn patience(matches: &ArgMatches) -> u64 {
     NO_END_FRAMES + FRAMES_A_GENERATION * u64::from(generations.copied().unwrap_or(0))
 }
 
+fn without_help_for_the_other_machine(game: clap::Command) -> clap::Command {
+    let other = Some(if game.get_name().starts_with("st-") { C64 } else { ST });
+    game.mut_args(|option| if option.get_help_heading() == other { option.hide(true) } else { option })
+}
+
 /// Plays the game that a command line names in its first word.
 pub fn play(command_line: impl Iterator<Item = std::ffi::OsString>) -> anyhow::Result<u8> {
-    let matches = Game::command().get_matches_from(command_line);
+    let matches = Game::command().mut_subcommands(without_help_for_the_other_machine).get_matches_from(command_line);
     Game::from_arg_matches(&matches)?.play(patience(&matches))
 }

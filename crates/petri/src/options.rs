@@ -13,7 +13,8 @@ const MAX_FRAMES: u64 = 100_000_000;
 /// The groups of `--help`. The common options have none, and come first.
 const WINDOW: &str = "Window";
 const WRITING: &str = "Files to write";
-const MEASURING: &str = "Measuring";
+pub const MEASURING: &str = "Measuring and debugging";
+pub const DISKS: &str = "Disks and folders";
 pub const C64: &str = "Commodore 64";
 pub const ST: &str = "Atari ST";
 
@@ -70,7 +71,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "FILE", help_heading = WRITING)]
     pub save_html: Option<PathBuf>,
     /// Keep what the guest writes on a disk or cartridge in its file
-    #[arg(long, help_heading = WRITING)]
+    #[arg(long, help_heading = DISKS)]
     pub write_disk: bool,
     /// Print the counts of frames, cycles and stalled cycles on stderr
     #[arg(long, help_heading = MEASURING)]
@@ -107,7 +108,7 @@ pub struct Hardware {
     #[arg(long, overrides_with = "pal", help_heading = C64)]
     ntsc: bool,
     /// A C64 with the CIAs stamped 4485, whose serial port differs by a cycle
-    #[arg(long, hide_short_help = true, help_heading = C64)]
+    #[arg(long, help_heading = C64)]
     cia_4485: bool,
     /// The C64's sound chip [default: the one that a tune asks for, or the 6581]
     #[arg(long, value_name = "MODEL", value_parser = one_of(&[("6581", SidModel::Mos6581), ("8580", SidModel::Mos8580)]), help_heading = C64)]
@@ -125,13 +126,13 @@ pub struct Hardware {
     #[arg(long, value_name = "SIZE", help_heading = C64)]
     reu: Option<ReuSize>,
     /// What the RAM Expansion Unit holds at first. Without --reu, it is just large enough
-    #[arg(long, value_name = "FILE", hide_short_help = true, help_heading = C64)]
+    #[arg(long, value_name = "FILE", help_heading = C64)]
     reu_image: Option<PathBuf>,
     /// A disk in the drive, beside the PROGRAM. With several, Ctrl+D steps through them
-    #[arg(long = "disk", value_name = "FILE")]
+    #[arg(long = "disk", value_name = "FILE", help_heading = DISKS)]
     disks: Vec<PathBuf>,
-    /// The C64's drive 8 when it has no disk, or the ST's drive C [ST's default: a per-user data folder; an empty temporary one when headless, scripted or recording]
-    #[arg(long, value_name = "DIR")]
+    /// The C64's drive 8 when it has no disk, or the ST's drive C [ST's default: a per-user folder, or an empty one in a run that must repeat]
+    #[arg(long, value_name = "DIR", help_heading = DISKS)]
     data_dir: Option<PathBuf>,
 }
 

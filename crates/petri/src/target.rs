@@ -7,18 +7,18 @@ use petri_harness::internal::{Choice, Computer, Program, Session, read_program, 
 use petri_harness::{Error, ErrorKind, Result};
 use petri_session::text::parse_number;
 
-use crate::options::{C64, Hardware, ST, machine_name};
+use crate::options::{C64, DISKS, Hardware, MEASURING, ST, machine_name};
 use crate::source::{self, Selection};
 
 #[derive(Args, Debug)]
 pub struct ProgramFile {
-    /// A GEMDOS program (.prg, .tos, .ttp), an ST floppy (.st, .msa), a C64 .prg, .d64, .g64, .d81, .t64, .crt or .sid, an ELF file, a Cargo package or a .rs file
+    /// A Cargo package, .rs or .elf; ST: .prg .tos .ttp .st .msa; C64: .prg .d64 .g64 .d81 .t64 .crt .sid
     program: Option<PathBuf>,
     /// The machine, where neither the file's content nor the source's `entry!` tells
     #[arg(long, ignore_case = true, value_parser = machine_name(), display_order = 0)]
     machine: Option<Computer>,
     /// Names and source lines from an ELF file or cc65's .dbg, or an assembler's label file [default: one beside PROGRAM]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = MEASURING)]
     symbols: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
@@ -32,7 +32,7 @@ pub struct Target {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = ST)]
     args: Option<String>,
     /// The program on a disk or tape image that starts [default: the first]
-    #[arg(long = "file", value_name = "NAME")]
+    #[arg(long = "file", value_name = "NAME", help_heading = DISKS)]
     start_file: Option<String>,
     /// Where a C64 program without a SYS line starts, such as 0x4000 or 16384
     #[arg(long, value_name = "ADDRESS", value_parser = address, help_heading = C64)]

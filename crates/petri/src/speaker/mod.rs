@@ -51,9 +51,26 @@ pub struct Speaker {
     _device: Device<i16>,
 }
 
+/// ALSA prints dozens of lines while it fails to find a card, unless it is given another handler for its errors.
+#[cfg(target_os = "linux")]
+fn hush_alsa() {
+    extern "C" fn ignore() {}
+    // SAFETY: this is the documented signature, and in C's convention a function may ignore its arguments.
+    unsafe {
+        let Ok(alsa) = libloading::Library::new("libasound.so.2") else { return };
+        if let Ok(set) = alsa.get::<extern "C" fn(extern "C" fn()) -> std::ffi::c_int>(b"snd_lib_error_set_handler") {
+            set(ignore);
+        }
+        // The handler lasts only as long as the library stays loaded.
+        std::mem::forget(alsa);
+    }
+}
+
 impl Speaker {
     /// `None` if there is no device.
     pub fn open() -> Option<Self> {
+        #[cfg(target_os = "linux")]
+        hush_alsa();
         let (clock, context) =
             (SoundClock::default(), ContextBuilder::new().preferred_backends(BACKENDS).build().ok()?);
         let source = clock.clone();
