@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use crate::drive::ROM_SIZE as DRIVE_SIZE;
 use crate::error::LoadError;
 use crate::system::ROM_START;
 
@@ -19,6 +18,7 @@ const ENTRIES: Range<usize> = 0xb000..0xbc00;
 const DRIVE_ENTRIES: Range<usize> = 0xbc00..0xc800;
 /// For page 1, and then for page 2.
 const PLAYER: Range<usize> = 0xc800..0xca00;
+pub const DRIVE_SIZE: usize = DRIVE.end - DRIVE.start;
 
 /// The machine's ROMs. Each is the built-in one until it is replaced.
 #[derive(Clone, Debug, Default)]

@@ -14,6 +14,8 @@ const MAX_FILES: usize = 1000;
 pub struct Tape {
     pub name: FileName,
     pub files: Vec<File>,
+    /// How much more its last file should have, by an end address that is not one of those known to be wrong.
+    pub missing_bytes: usize,
 }
 
 struct Slot {
@@ -64,7 +66,9 @@ impl Tape {
             let bytes = [&(slot.address as u16).to_le_bytes(), &stored[..stored.len().min(slot.length())]].concat();
             File { name: slot.name.clone(), kind: FileKind::Program, bytes: bytes.into() }
         };
-        Ok(Self { name: name(&header[NAME]), files: slots.iter().map(read).collect() })
+        let last = slots.iter().max_by_key(|slot| slot.offset);
+        let missing_bytes = last.map_or(0, |slot| slot.shortfall(file.len() - slot.offset));
+        Ok(Self { name: name(&header[NAME]), files: slots.iter().map(read).collect(), missing_bytes })
     }
 }
 
@@ -78,5 +82,11 @@ impl Slot {
         } else {
             self.claimed_length
         }
+    }
+
+    /// Some converters count the load address too, and some give no end at all.
+    fn shortfall(&self, stored: usize) -> usize {
+        let has_end = self.address + self.length() < 0x1_0000;
+        Some(self.length().saturating_sub(stored)).filter(|&missing| has_end && missing > 2).unwrap_or(0)
     }
 }

@@ -7,10 +7,18 @@ use petri_machine::storage::{Link, Refusal, Storage, is_plain};
 use petri_media::{FileKind, FileName};
 
 use super::status::Status;
-use super::volume::{Listed, Place, blocks_for};
 
 /// A REU can take this much.
 const MAX_FILE_BYTES: u32 = 16 << 20;
+
+/// A file that a guest can see.
+pub struct HostFile {
+    pub host_name: String,
+    pub name: FileName,
+    /// `None` where the host does not say.
+    pub kind: Option<FileKind>,
+    pub length: usize,
+}
 
 #[derive(Clone)]
 pub struct Folder {
@@ -81,20 +89,15 @@ impl Folder {
         self.link.room() as usize
     }
 
-    pub fn list(&mut self) -> Vec<Listed> {
+    pub fn list(&mut self) -> Vec<HostFile> {
         let link = self.link.at(self.now);
         let names = link.list(&[]).unwrap_or_default();
         let listed = |host_name: String| {
             let entry = link.describe(std::slice::from_ref(&host_name)).ok().filter(|entry| !entry.is_folder)?;
             let (stem, kind) = split_kind(&host_name);
-            let (name, blocks) = (guest_name(stem), blocks_for(entry.length as usize));
             // A guest that names a file "DATA.PRG" may still write it as any type.
-            Some(Listed {
-                name,
-                kind: kind.filter(|&kind| kind != FileKind::Program),
-                blocks,
-                place: Place::Folder(host_name),
-            })
+            let (name, kind) = (guest_name(stem), kind.filter(|&kind| kind != FileKind::Program));
+            Some(HostFile { host_name, name, kind, length: entry.length as usize })
         };
         names.into_iter().filter_map(listed).collect()
     }

@@ -3,7 +3,7 @@
 use petri_machine::storage::Link;
 use petri_media::{Block, Disk, DiskFormat, Entry, File, FileKind, FileName, Label, Tape, Track};
 
-use super::folder::Folder;
+use super::folder::{Folder, HostFile};
 use super::status::Status;
 
 /// What a block holds of a file.
@@ -46,7 +46,7 @@ pub struct Contents {
     pub error: Option<Status>,
 }
 
-pub fn blocks_for(length: usize) -> u16 {
+fn blocks_for(length: usize) -> u16 {
     length.div_ceil(PAYLOAD).clamp(1, u16::MAX.into()) as u16
 }
 
@@ -139,7 +139,15 @@ impl Volume {
                 };
                 (tape.files.iter().enumerate().map(listed).collect(), None)
             }
-            Self::Folder(folder) => (folder.list(), None),
+            Self::Folder(folder) => {
+                let listed = |HostFile { host_name, name, kind, length }| Listed {
+                    name,
+                    kind,
+                    blocks: blocks_for(length),
+                    place: Place::Folder(host_name),
+                };
+                (folder.list().into_iter().map(listed).collect(), None)
+            }
         }
     }
 

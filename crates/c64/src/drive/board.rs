@@ -9,9 +9,9 @@ use super::via::{self, Via};
 use super::wires::{ATTENTION, Wires};
 use crate::dos::{Dos, RAM_SIZE, Volume};
 use crate::interrupt::NEVER;
+use crate::roms::DRIVE_SIZE;
 
 const ROM_START: u16 = 0x8000;
-pub const ROM_SIZE: usize = 0x4000;
 /// Below the ROM, only this many addresses are told apart.
 const DECODED: u16 = 0x2000;
 const SERIAL_VIA: u16 = 0x1800;
@@ -52,7 +52,7 @@ pub struct Board {
     /// From this cycle on, something has to be looked at before an instruction.
     pub deadline: u64,
     pub ram: [u8; RAM_SIZE],
-    pub rom: Arc<[u8; ROM_SIZE]>,
+    pub rom: Arc<[u8; DRIVE_SIZE]>,
     /// Only our firmware has the DOS's registers.
     pub own_firmware: bool,
     pub serial_via: Via,
@@ -78,7 +78,7 @@ impl petri_cpu6502::Bus for Board {
     fn read(&mut self, address: u16) -> u8 {
         self.last_byte = match self.ram.get(usize::from(address)) {
             Some(&byte) => byte,
-            None if address >= DOS_REGISTERS.end => self.rom[usize::from(address) % ROM_SIZE],
+            None if address >= DOS_REGISTERS.end => self.rom[usize::from(address) % DRIVE_SIZE],
             None => self.read_device(address),
         };
         self.clock += 1;
@@ -113,7 +113,7 @@ impl petri_cpu6502::Bus for Board {
 }
 
 impl Board {
-    pub fn new(rom: Arc<[u8; ROM_SIZE]>, own_firmware: bool, volume: Volume) -> Self {
+    pub fn new(rom: Arc<[u8; DRIVE_SIZE]>, own_firmware: bool, volume: Volume) -> Self {
         let mut board = Self {
             clock: 0,
             deadline: 0,
@@ -193,7 +193,7 @@ impl Board {
         let register = address as u8 & 0x0f;
         match address % DECODED {
             _ if address >= ROM_START && self.own_firmware => self.with_dos(|dos, ram| dos.read(register, ram)),
-            _ if address >= ROM_START => self.rom[usize::from(address) % ROM_SIZE],
+            _ if address >= ROM_START => self.rom[usize::from(address) % DRIVE_SIZE],
             DISK_VIA.. => {
                 self.disk_via.run_to(self.clock);
                 self.turn_disk(self.clock);
@@ -325,7 +325,7 @@ impl Board {
             Some(via.peek(register, pins))
         };
         match address % DECODED {
-            _ if address >= ROM_START => Some(self.rom[usize::from(address) % ROM_SIZE]),
+            _ if address >= ROM_START => Some(self.rom[usize::from(address) % DRIVE_SIZE]),
             DISK_VIA.. => peek(&self.disk_via, self.disk_pins(register)),
             SERIAL_VIA.. => peek(&self.serial_via, self.serial_pins(register)),
             mirror => self.ram.get(usize::from(mirror)).copied(),

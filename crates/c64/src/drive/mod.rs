@@ -17,7 +17,6 @@ use crate::history::History;
 use crate::roms::{self, Roms};
 use crate::standard::Standard;
 use board::Board;
-pub use board::ROM_SIZE;
 pub use wires::{ATTENTION, CLOCK, DATA};
 
 const CLOCK_HZ: u64 = 1_000_000;

@@ -17,7 +17,7 @@ use crate::drive::Drive;
 use crate::expansion::{Cartridge, Reu};
 use crate::history::History;
 use crate::memory::Memory;
-use crate::program::Kind;
+use crate::program::{Kind, Source};
 use crate::{COLODORE, LoadError, Options, Program, Roms, SidModel, Standard, petscii, system};
 use console::Console;
 
@@ -37,6 +37,8 @@ pub struct C64 {
     console: Console,
     /// The last file that was asked of a drive that is not there.
     missing_file: Option<String>,
+    /// A warning about the program's file, until it is taken.
+    doubt: Option<String>,
     /// The counts at the program's start.
     origin: Stats,
     history: History,
@@ -64,6 +66,7 @@ impl C64 {
             sys_entry: None,
             console: Console::default(),
             missing_file: None,
+            doubt: None,
             origin: Stats::default(),
             history: History::default(),
             has_entered: false,
@@ -72,6 +75,7 @@ impl C64 {
         c64.cpu.reset(&mut c64.bus);
         match program.map(|program| &program.0) {
             Some(Kind::Loaded { segments, start, source }) => {
+                c64.doubt = source.as_ref().and_then(Source::doubt);
                 let is_in_drive =
                     options.disk.is_none() && (options.folder.is_none() || program.and_then(Program::disk).is_some());
                 c64.load(segments, *start, source.as_ref().filter(|_| is_in_drive))?;
@@ -218,6 +222,9 @@ impl Machine for C64 {
     }
 
     fn take_warning(&mut self) -> Option<String> {
+        if self.doubt.is_some() {
+            return self.doubt.take();
+        }
         std::mem::take(&mut self.bus.drive.as_mut()?.dos_mut().has_declined_code).then(|| {
             "the program has sent code to the drive, as a fast loader does, and only a .d64 or .g64 is in a drive that \
              runs it"

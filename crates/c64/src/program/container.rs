@@ -38,8 +38,14 @@ fn choose(files: &[(&FileName, FileKind, usize)], wanted: Option<&str>) -> Resul
     })
 }
 
-/// Each gives the program's bytes too.
 impl Source {
+    /// What may be wrong with it, though it can be run.
+    pub fn doubt(&self) -> Option<String> {
+        let Volume::Tape(Tape { missing_bytes: missing @ 1.., .. }) = &self.volume else { return None };
+        Some(format!("the tape ends {missing} bytes early: it is cut short, or its last end address is wrong"))
+    }
+
+    /// This and the next give the program's bytes too.
     pub fn on_disk(disk: Disk, wanted: Option<&str>) -> Result<(Self, Vec<u8>), LoadError> {
         // A directory that is decorated may run in a circle after its last real file.
         let entries: Vec<_> = disk.entries().flatten().filter(|entry| entry.is_closed).collect();

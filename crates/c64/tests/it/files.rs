@@ -169,6 +169,11 @@ fn a_program_from_a_tape_loads_the_next_from_it() {
     let mut c64 = C64::new(Some(&Program::parse(&tape).unwrap()), &Options::default()).unwrap();
     run_to_stop(&mut c64);
     assert_eq!((c64.take_output(), memory(&c64, 0x2000..0x2256)), (b"ok".to_vec(), payload()[2..].to_vec()));
+    assert_eq!(c64.take_warning(), None);
+
+    tape[0x64..0x66].copy_from_slice(&0x2256_u16.to_le_bytes());
+    let mut c64 = C64::new(Some(&Program::parse(&tape[..tape.len() - 100]).unwrap()), &Options::default()).unwrap();
+    assert!(c64.take_warning().unwrap().starts_with("the tape ends 100 bytes early"));
 }
 
 #[test]

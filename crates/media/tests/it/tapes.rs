@@ -25,6 +25,14 @@ fn a_wrong_end_address_gives_way_to_what_the_file_holds() {
 }
 
 #[test]
+fn only_an_end_address_that_may_be_right_tells_that_bytes_are_missing() {
+    assert_eq!(
+        [0x0803, 0x0805, 0xc3c6, 0, 0x0903].map(|end| Tape::parse(&tape(end)).unwrap().missing_bytes),
+        [0, 0, 0, 0, 256]
+    );
+}
+
+#[test]
 fn a_slot_that_is_marked_as_used_and_has_no_addresses_is_spare() {
     let mut file = tape(0x0804);
     (file[0x80], file[0x88]) = (1, file.len() as u8);
