@@ -2,7 +2,7 @@
 
 CARGO ?= cargo
 IMAGES = $(CARGO) run -q -p petri-images --
-BINARIES = petri st-killer c64-line st-life c64-life
+BINARIES = petri st-killer c64-line st-line st-life c64-life
 ARCHIVE = petri-$(shell rustc --print host-tuple)
 
 .PHONY: test lint images conformance conformance-full conformance-compiler bench bench-code dist install-check rust-src
@@ -29,7 +29,7 @@ conformance-compiler: rust-src
 	$(CARGO) run -p petri-proofs --bin random-programs -- --count 5000
 
 bench-code: rust-src
-	$(CARGO) run -q -p petri-proofs --bin bench-code
+	$(CARGO) run -q -p petri-proofs --bin bench-code -- $(if $(OSCAR64),--oscar64 "$(OSCAR64)")
 
 dist:
 	$(CARGO) build --release --locked -p petri

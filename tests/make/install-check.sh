@@ -22,7 +22,7 @@ for binaries in "$scratch/installed/bin" "$scratch"/petri-*; do
     (
         PATH=$binaries:$PATH
         cd "$(mktemp -d "$scratch/user.XXXX")"
-        for game in st-killer c64-line st-life c64-life; do
+        for game in st-killer c64-line st-line st-life c64-life; do
             $game --headless --frames 60 --screenshot $game.png
             test -s $game.png
         done

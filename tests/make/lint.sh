@@ -24,7 +24,7 @@ cargo clippy --quiet --manifest-path $runtime --target-dir target --all-targets 
 clippy_for st --manifest-path $runtime --target-dir target
 clippy_for c64 --manifest-path $runtime --target-dir target
 RUSTDOCFLAGS="-D warnings" cargo doc --quiet --manifest-path $guests -p petri-guest --all-features --no-deps
-clippy_for st --manifest-path $guests --workspace --exclude line --exclude menus --exclude petri-guest-features --all-features
+clippy_for st --manifest-path $guests --workspace --exclude menus --exclude petri-guest-features --all-features
 clippy_for c64 --manifest-path $guests --workspace --exclude killer --exclude gem --exclude petri-guest-features --all-features
 clippy_for st --manifest-path roms-free/st/Cargo.toml
 for package in tests/crates/* tests/draw-target; do
@@ -38,7 +38,7 @@ for machine in st c64; do
     {
         printf '[package]\nname = "files"\nedition = "2024"\n\n[workspace]\n\n[dependencies]\n'
         printf 'petri-guest = { path = "../../crates/guests/petri-guest", features = ["alloc"] }\n'
-        for file in tests/programs/*.rs tests/benchmarks/*.rs crates/games/tests/guests/${machine}_*.rs crates/compiler/templates/catch/$machine/src/main.rs; do
+        for file in tests/programs/*.rs tests/benchmarks/[!c]*/*.rs tests/benchmarks/classic/*.rs crates/games/tests/guests/${machine}_*.rs crates/compiler/templates/catch/$machine/src/main.rs; do
             printf '\n[[bin]]\nname = "%s"\npath = "../../%s"\n' "$(echo "$file" | tr './' '--')" "$file"
         done
     } > $package/Cargo.toml

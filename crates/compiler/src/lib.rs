@@ -6,6 +6,7 @@
 //! linker (`link`).
 
 mod analysis;
+mod assets;
 mod codegen;
 mod driver;
 mod error;
@@ -18,6 +19,8 @@ mod mos6502;
 mod passes;
 mod program;
 mod runtime;
+#[doc(hidden)]
+pub mod ship;
 mod source;
 #[doc(hidden)]
 pub mod stages;

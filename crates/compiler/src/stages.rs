@@ -2,7 +2,7 @@
 
 pub use crate::driver::{Bare, Lint, LlvmIr, Source, cargo, front_end, native};
 pub use crate::interpreter::Outcome;
-use crate::{Error, Options, Program, Target, interpreter, ir, llvm, m68k, mos6502, passes, program};
+use crate::{Error, Options, Program, Target, assets, interpreter, ir, llvm, m68k, mos6502, passes, program};
 
 /// The names of the passes, in order.
 pub fn passes() -> impl ExactSizeIterator<Item = &'static str> {
@@ -34,6 +34,7 @@ impl Unit {
     }
 
     pub fn compile(mut self, options: &Options) -> Result<Program, Error> {
+        assets::define(&mut self.0, options.machine)?;
         if options.machine == Target::C64 {
             mos6502::substitute_routines(&mut self.0);
         }

@@ -5,6 +5,7 @@
 mod killer;
 mod life;
 mod line;
+mod wide_line;
 
 use std::path::PathBuf;
 
@@ -14,6 +15,7 @@ pub use line::Line;
 use petri_automata::settings::{Session, TAG_BYTES};
 pub use petri_machine::Computer;
 use thiserror::Error;
+pub use wide_line::WideLine;
 
 /// How a game is going to be run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,6 +44,8 @@ pub enum Error {
     Pattern { path: PathBuf, cause: petri_patterns::Error },
     #[error("{place}: the rule's grid, P{width},{height}, is not the size of this field, which is {fields}")]
     Plane { place: String, width: usize, height: usize, fields: String },
+    #[error("{0}")]
+    Options(String),
     #[error("the game's image has no settings block of this version; rebuild it with `make images`")]
     NoSettings,
 }

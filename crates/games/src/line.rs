@@ -9,7 +9,7 @@ const IMAGE: Image = image!("line.prg");
 
 /// A setting that the game can be left to draw.
 #[derive(Clone, Copy, Debug)]
-struct OrRandom<T>(Option<T>);
+pub struct OrRandom<T>(pub Option<T>);
 
 /// Line's own options.
 #[derive(Args, Clone, Debug, Default)]
@@ -48,23 +48,29 @@ impl Line {
     }
 }
 
-fn parse_digits<T>(text: &str, make: impl FnOnce(&[u8]) -> Result<T, String>) -> Result<OrRandom<T>, String> {
+pub fn parse_digits<T>(
+    text: &str,
+    radix: u32,
+    make: impl FnOnce(&[u8]) -> Result<T, String>,
+) -> Result<OrRandom<T>, String> {
     if text.trim().eq_ignore_ascii_case("random") {
         return Ok(OrRandom(None));
     }
-    let digit = |c: char| c.to_digit(4).map(|digit| digit as u8).ok_or(format!("{c:?} is not a digit from 0 to 3"));
+    let digit = |c: char| {
+        c.to_digit(radix).map(|digit| digit as u8).ok_or(format!("{c:?} is not a digit from 0 to {:X}", radix - 1))
+    };
     let digits: Vec<u8> = text.trim().chars().map(digit).collect::<Result<_, _>>()?;
     Ok(OrRandom(Some(make(&digits)?)))
 }
 
 fn parse_rule(text: &str) -> Result<OrRandom<Rule>, String> {
-    parse_digits(text, |digits| {
+    parse_digits(text, 4, |digits| {
         digits.try_into().map(Rule).map_err(|_| format!("a rule has ten digits, and this has {}", digits.len()))
     })
 }
 
 fn parse_cells(text: &str) -> Result<OrRandom<Row>, String> {
-    parse_digits(text, |digits| match digits.len() {
+    parse_digits(text, 4, |digits| match digits.len() {
         1..=CELLS => Ok(Row::centred(digits)),
         count => Err(format!("the line takes 1 to {CELLS} cells, and this has {count}")),
     })

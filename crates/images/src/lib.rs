@@ -22,6 +22,7 @@ pub const IMAGES: &[(&str, Recipe)] = &[
     ("st-firmware.img", Recipe::StFirmware("roms-free/st")),
     ("killer.prg", Recipe::Program(Target::St, "crates/guests/killer")),
     ("line.prg", Recipe::Program(Target::C64, "crates/guests/line")),
+    ("line-st.prg", Recipe::Program(Target::St, "crates/guests/line")),
     ("life-c64.prg", Recipe::Program(Target::C64, "crates/guests/life")),
     ("life-st.prg", Recipe::Program(Target::St, "crates/guests/life")),
 ];

@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use petri_compiler::Target as Computer;
+use petri_compiler::ship::{self, Extra};
 use petri_compiler::stages::Lint;
-use petri_harness::internal::{check_writable, write};
+use petri_compiler::{Program, Target as Computer};
+use petri_harness::internal::{check_writable, read, write};
 use petri_harness::{Error, Result};
 
 use crate::options::machine_name;
 use crate::source::{Chosen, Selection, identity, refused};
+
+/// Far more than any disk holds, so that the disk is what refuses a file.
+const MAX_EXTRA_BYTES: u64 = 1 << 26;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Form {
@@ -17,6 +21,12 @@ enum Form {
     Prg,
     /// The same code for fixed addresses, with symbols and source lines
     Elf,
+    /// A C64 disk that starts it
+    D64,
+    /// A C64 cartridge
+    Crt,
+    /// An ST floppy that starts it
+    St,
     /// Its assembly text
     Asm,
     /// What the back end was given
@@ -36,6 +46,12 @@ pub struct Build {
     /// What to write, whatever the suffix
     #[arg(long, value_name = "FORM")]
     emit: Option<Form>,
+    /// Put another file on the disk
+    #[arg(long, value_name = "FILE")]
+    add: Vec<PathBuf>,
+    /// Make the program smaller: it unpacks itself when it starts
+    #[arg(long)]
+    pack: bool,
     /// Also write where everything lies
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
@@ -53,15 +69,52 @@ impl Build {
             .try_for_each(|output| check_writable(output))?;
         let chosen = Chosen::new(&self.source, self.machine, &self.selection)?;
         self.spare(&identity(chosen.source.main_file())?)?;
+        self.check_options(form, chosen.options.machine)?;
+        let extras = self.add.iter().map(|path| self.extra(path)).collect::<Result<Vec<_>>>()?;
         let program = chosen.compile()?;
-        let bytes = match form {
-            Form::Prg => &program.prg,
-            Form::Elf => &program.elf,
-            Form::Asm => program.assembly.as_bytes(),
-            Form::Ir => program.ir.as_bytes(),
-        };
-        write(&self.output, bytes)?;
+        let bytes = self.ship(&program, form, chosen.options.machine, &extras);
+        write(&self.output, &bytes.map_err(|cause| Error::in_file(&self.output, cause))?)?;
         self.map.iter().try_for_each(|map| write(map, program.map.as_bytes()))
+    }
+
+    fn check_options(&self, form: Form, machine: Computer) -> Result<()> {
+        let refusal = match (form, machine) {
+            (Form::D64 | Form::Crt, Computer::St) => "this is a file for the C64, and the program is for the ST",
+            (Form::St, Computer::C64) => "this is a floppy for the ST, and the program is for the C64",
+            (Form::D64 | Form::St, _) => return Ok(()),
+            _ if !self.add.is_empty() => "--add is for a .d64 or a .st",
+            (Form::Elf | Form::Asm | Form::Ir, _) if self.pack => "--pack is for a program, a disk or a cartridge",
+            _ => return Ok(()),
+        };
+        Err(Error::in_file(&self.output, refusal))
+    }
+
+    fn extra(&self, path: &Path) -> Result<Extra> {
+        self.spare(&identity(path)?)?;
+        Ok(Extra {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+            bytes: read(path, MAX_EXTRA_BYTES)?,
+        })
+    }
+
+    fn ship(
+        &self,
+        program: &Program,
+        form: Form,
+        machine: Computer,
+        extras: &[Extra],
+    ) -> std::result::Result<Vec<u8>, ship::Refusal> {
+        let name = self.output.file_stem().unwrap_or_default().to_string_lossy();
+        let prg = if self.pack { ship::pack(&program.prg, machine)? } else { program.prg.clone() };
+        match form {
+            Form::Prg => Ok(prg),
+            Form::D64 => ship::disk(&name, &prg, extras),
+            Form::Crt => ship::cartridge(&name, &prg),
+            Form::St => ship::floppy(&name, &prg, extras),
+            Form::Elf => Ok(program.elf.clone()),
+            Form::Asm => Ok(program.assembly.clone().into()),
+            Form::Ir => Ok(program.ir.clone().into()),
+        }
     }
 
     fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
@@ -78,9 +131,10 @@ impl Build {
         match (self.emit, &*suffix) {
             (Some(form), _) => Ok(form),
             (_, "elf") => Ok(Form::Elf),
-            (_, "d64" | "crt" | "st" | "html") => {
-                Err(Error::in_file(&self.output, format!("Petri cannot write a .{suffix} file")))
-            }
+            (_, "d64") => Ok(Form::D64),
+            (_, "crt") => Ok(Form::Crt),
+            (_, "st") => Ok(Form::St),
+            (_, "html") => Err(Error::in_file(&self.output, format!("Petri cannot write a .{suffix} file"))),
             _ => Ok(Form::Prg),
         }
     }

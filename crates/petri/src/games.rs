@@ -1,9 +1,9 @@
-//! The four launchers. Each writes its options into a game's program, and runs that like any other.
+//! The five launchers. Each writes its options into a game's program, and runs that like any other.
 
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
-use petri_games::{Killer, Life, Line, Run};
+use petri_games::{Killer, Life, Line, Run, WideLine};
 use petri_harness::internal::write;
 use petri_session::{ErrorKind, NO_END_FRAMES, Program, Result, Session};
 
@@ -36,6 +36,11 @@ pub enum Game {
         "  c64-line\n  c64-line --rule 0211301323 --cells random\n  c64-line --headless --generations 200 --screenshot line.png"
     ))]
     C64Line(Launcher<Line>),
+    /// Line on the Atari ST: 320 cells in up to sixteen colours
+    #[command(version, after_help = help(
+        "  st-line\n  st-line --states 8 --cells random\n  st-line --headless --generations 200 --screenshot line.png"
+    ))]
+    StLine(Launcher<WideLine>),
     /// Conway's Life on the Atari ST
     #[command(version, after_help = life_help("st-life"))]
     StLife(Launcher<Life>),
@@ -68,6 +73,7 @@ impl Game {
         match self {
             Self::StKiller(launch) => ("st-killer", &launch.common),
             Self::C64Line(launch) => ("c64-line", &launch.common),
+            Self::StLine(launch) => ("st-line", &launch.common),
             Self::StLife(launch) => ("st-life", &launch.common),
             Self::C64Life(launch) => ("c64-life", &launch.common),
         }
@@ -77,6 +83,7 @@ impl Game {
         let image = match self {
             Self::StKiller(launch) => launch.game.program(run),
             Self::C64Line(launch) => launch.game.program(run),
+            Self::StLine(launch) => launch.game.program(run),
             Self::StLife(launch) => launch.game.program(petri_games::Computer::St, run),
             Self::C64Life(launch) => launch.game.program(petri_games::Computer::C64, run),
         };

@@ -2,13 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use petri_compiler::Target as Computer;
+use clap::{Args, ValueEnum};
+use petri_compiler::{Target as Computer, Template};
 use petri_harness::Result;
 
 use crate::options::machine_name;
 use crate::source::refused;
 use crate::terminal::note;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Game {
+    /// The least that is a game
+    Catch,
+    /// A scrolling shooter with art, music and a saved high score
+    Action,
+}
 
 #[derive(Args, Debug)]
 pub struct New {
@@ -18,6 +26,9 @@ pub struct New {
     /// The machine that the game is for
     #[arg(long, ignore_case = true, value_parser = machine_name(), required_unless_present = "update")]
     machine: Option<Computer>,
+    /// The game to start with [default: catch]
+    #[arg(long, ignore_case = true, conflicts_with = "update")]
+    template: Option<Game>,
     /// Replace a project's copy of petri-guest by this version's
     #[arg(long, conflicts_with = "machine")]
     update: bool,
@@ -28,7 +39,8 @@ impl New {
         let folder = self.folder.as_deref().unwrap_or(Path::new("."));
         match self.machine {
             Some(machine) => {
-                petri_compiler::new_project(folder, machine).map_err(refused)?;
+                let template = if let Some(Game::Action) = self.template { Template::Action } else { Template::Catch };
+                petri_compiler::new_project_from(folder, machine, template).map_err(refused)?;
                 note(format!(
                     "Made {}. In it, `cargo run` plays the game and `petri test` checks its frames.",
                     folder.display()

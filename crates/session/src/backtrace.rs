@@ -6,7 +6,8 @@ use crate::stack::Call;
 /// A runaway recursion shows no more than this.
 const MOST_CALLS: usize = 40;
 /// What a panic runs between the line at fault and the end.
-const PANIC_MACHINERY: [&str; 3] = ["core::panicking::", "rust_begin_unwind", "petri_guest::start::panic"];
+const PANIC_MACHINERY: [&str; 5] =
+    ["core::panicking::", "runtime::endings::", "petri_panic_", "rust_begin_unwind", "petri_guest::start::panic"];
 
 /// Leaves out the innermost calls that only report a panic.
 pub fn without_panic_machinery(mut calls: Vec<Call>, program: &Program) -> Vec<Call> {

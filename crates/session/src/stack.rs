@@ -137,7 +137,9 @@ impl<'a> Walker<'a> {
         let (top, step) = if self.is_st { (stack, 2) } else { (STACK_PAGE.start + stack + 1, 1) };
         let user = self.register("usp").filter(|_| frame.address == frame.within);
         let slots = |top: u32| (0..SEARCHED_BYTES).step_by(step).map(move |at| top.wrapping_add(at));
-        [top].into_iter().chain(user).flat_map(slots).find_map(|slot| self.caller_at(slot))
+        let mut found = [top].into_iter().chain(user).flat_map(slots).filter_map(|slot| self.caller_at(slot));
+        // What an earlier call has left in the firmware's frames seldom has a caller of its own.
+        found.clone().find(|frame| self.described_caller(frame).is_some()).or(found.next())
     }
 
     fn calls(&self, innermost: Frame) -> Vec<Call> {

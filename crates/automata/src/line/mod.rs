@@ -3,6 +3,7 @@
 //! Four cells share a byte, leftmost in the top bits, exactly as a multicolour bitmap holds them.
 
 mod settings;
+pub mod wide;
 
 pub use settings::Settings;
 
@@ -62,6 +63,19 @@ impl Rule {
                 }
             }
         }
+    }
+
+    /// These three are what [`wide::Rule`] needs its number of states for.
+    pub fn another(&self, random: &mut Random, start: &Row, wrap: bool) -> Self {
+        Self::random(random, start, wrap)
+    }
+
+    pub fn random_row(&self, random: &mut Random) -> Row {
+        Row::random(random)
+    }
+
+    pub fn fit(&self, row: &Row) -> Row {
+        *row
     }
 }
 

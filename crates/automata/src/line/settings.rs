@@ -3,6 +3,7 @@
 use core::array::from_fn;
 
 use super::{ROW_BYTES, Row, Rule};
+use crate::random::Random;
 use crate::settings::{HEADER_BYTES, Session, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,12 @@ impl Settings {
         let rule = if let Some(rule) = self.rule { rule } else { Rule::DEFAULT };
         let start = if let Some(start) = self.start { start } else { Row::EMPTY };
         self.session.encode(&Self::TAG, &[&flags, &self.colours, &rule.0, &start.0])
+    }
+
+    /// The rule and the start, with what is left to chance drawn.
+    pub fn choose(&self, random: &mut Random) -> (Rule, Row) {
+        let start = self.start.unwrap_or_else(|| Row::random(random));
+        (self.rule.unwrap_or_else(|| Rule::random(random, &start, self.wrap)), start)
     }
 
     pub fn decode(block: &[u8; Self::BYTES]) -> Self {

@@ -4,6 +4,7 @@
 use core::ffi::{CStr, c_char};
 use core::fmt::Arguments;
 use core::hint::black_box;
+use core::mem::MaybeUninit;
 use core::panic::Location;
 
 /// As when the machine reports a crash.
@@ -32,7 +33,7 @@ fn write(byte: u8) {
 /// It divides bit by bit, which takes the least code. `black_box` keeps that a loop.
 #[inline(always)]
 fn write_number(mut number: usize) {
-    let (mut digits, mut count) = ([0; 10], 0_u8);
+    let (mut digits, mut count) = ([MaybeUninit::uninit(); 10], 0_u8);
     loop {
         let mut rest = 0_u8;
         for _ in 0..black_box(usize::BITS as u8) {
@@ -43,7 +44,7 @@ fn write_number(mut number: usize) {
             }
         }
         // SAFETY: no number has more digits.
-        unsafe { *digits.get_unchecked_mut(usize::from(count)) = b'0' | rest };
+        unsafe { digits.get_unchecked_mut(usize::from(count)).write(b'0' | rest) };
         count += 1;
         if number == 0 {
             break;
@@ -52,7 +53,7 @@ fn write_number(mut number: usize) {
     while count != 0 {
         count -= 1;
         // SAFETY: as above.
-        write(unsafe { *digits.get_unchecked(usize::from(count)) });
+        write(unsafe { digits.get_unchecked(usize::from(count)).assume_init() });
     }
 }
 

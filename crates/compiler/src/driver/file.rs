@@ -43,7 +43,15 @@ fn for_machine(
     let with = |guest_flags: &[&str]| {
         let (guest, mut rustc) =
             (sysroot.library("petri-guest", GUEST, guest_flags)?, sysroot.driver(driver, &user_flags));
-        Ok((finish(rustc.arg("-Cpanic=abort").args(flags), source, &guest.folder, options)?, guest))
+        Ok((
+            finish(
+                rustc.env("CARGO_MANIFEST_DIR", source.with_file_name("")).arg("-Cpanic=abort").args(flags),
+                source,
+                &guest.folder,
+                options,
+            )?,
+            guest,
+        ))
     };
     match with(&["-Copt-level=s", ALLOCATOR]) {
         Ok((first, _)) if first.messages.contains(SECOND_ALLOCATOR) => with(&["-Copt-level=s"]),

@@ -54,6 +54,11 @@ pub fn new_project_from(folder: &Path, machine: Target, template: Template) -> R
         ("{rename}", &rename),
         ("{profile}", profile),
         ("{workspace}", workspace),
+        (
+            "{dependencies}",
+            if template == Template::Action { "rand_core = \"0.10\"\nrand_xorshift = \"0.5\"\n" } else { "" },
+        ),
+        ("{disk}", if machine == Target::St { "st" } else { "d64" }),
     ];
     for prefix in ["common/".into(), format!("{game}/common/"), format!("{game}/{machine}/")] {
         for (file, contents) in

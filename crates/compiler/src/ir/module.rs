@@ -37,6 +37,11 @@ impl Symbols {
         self.private(&name)
     }
 
+    /// Changes what a symbol is shown as.
+    pub fn rename(&mut self, symbol: Symbol, name: &str) {
+        self.names[symbol.0 as usize] = name.into();
+    }
+
     /// Makes `alias` another name of `symbol`.
     pub fn alias(&mut self, alias: &str, symbol: Symbol) {
         self.by_name.entry(alias.into()).or_insert(symbol);

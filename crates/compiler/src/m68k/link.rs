@@ -6,6 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use petri_assembler::{Item, M68000, Name};
+use petri_media::gemdos::Header;
 
 use super::{Compiled, gemdos};
 use crate::ir::{Static, Symbol};
@@ -28,6 +29,9 @@ const STACK_MARGIN: u32 = 8 * 1024;
 const RECURSION_STACK: u32 = 192 * 1024;
 /// The blanks, the MFP's and a trap's callback can all be on the stack at once.
 const NESTED_HANDLERS: usize = 3;
+
+/// The label by which petri-guest says that a program opens the colour screen.
+const USES_COLOUR: &str = "petri_uses_colour";
 
 pub fn is_over_aligned(data: &Static) -> bool {
     data.align > 2
@@ -103,13 +107,15 @@ fn link_program(
             "an address after `{label}` is stored at an odd one, where GEMDOS cannot relocate it"
         )));
     }
-    let file = gemdos::file(
-        bytes.clone(),
-        ORIGIN,
-        offset("__text_end"),
-        offset("__bss_end") - offset("__bss_start"),
-        &relocations,
-    );
+    let header = Header {
+        text: offset("__text_end"),
+        data: bytes.len() as u32 - offset("__text_end"),
+        bss: offset("__bss_end") - offset("__bss_start"),
+        symbols: 0,
+        relocates: true,
+        colour: linked.symbols.contains_key(USES_COLOUR),
+    };
+    let file = gemdos::file(bytes.clone(), ORIGIN, header, &relocations);
     linked.layout.end = linked.symbols["__bss_end"];
     for (index, _) in sections.iter().enumerate().filter(|(_, section)| section.align > 2) {
         linked.move_static(index, ORIGIN.wrapping_neg() % alignment);

@@ -24,6 +24,7 @@ use std::collections::BTreeMap;
 
 pub use link::{link, places_sections};
 pub use routines::substitute as substitute_routines;
+pub use zero_page::BYTES as ZERO_PAGE_BYTES;
 
 use crate::codegen::{self, Arg, BitSet, Code, Costs, Inst, Liveness, Location, Machine, Op};
 use crate::ir::{Address, Base, Operand, Symbol};

@@ -13,6 +13,8 @@ use crate::program::Whole;
 /// assembly routines.
 pub const STACK_POINTER: u32 = 0x02;
 pub const FIRST: u32 = STACK_POINTER + 2;
+/// All that a program can take, with the software stack's pointer.
+pub const BYTES: u32 = END - 2;
 pub const END: u32 = 0x90;
 /// A pointer outside the zero page is copied before each use, which takes 14 cycles; a plain access there takes one more.
 /// Successive uses share a copy, so this is less than 14.

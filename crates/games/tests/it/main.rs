@@ -11,3 +11,4 @@ mod line;
 mod models;
 mod options;
 mod random_input;
+mod wide_line;

@@ -1,8 +1,9 @@
 //! Boxes that cover part of the screen until they are answered.
 
+use petri_guest::sound;
 use petri_guest::st::{self, Canvas, Event, Key, Pattern, Rect, Screen, Style};
 
-use crate::{Button, CHAR_WIDTH, LINE_HEIGHT, print_centred, text_width, track};
+use crate::{Button, CHAR_WIDTH, LINE_HEIGHT, Look, print_centred, text_width, track};
 
 /// An open box. Dropping it puts back what it covered.
 pub struct Dialog<'a> {
@@ -40,6 +41,20 @@ impl<'a> Dialog<'a> {
     /// A button at a place in the box.
     pub fn button<'b>(&self, x: i16, y: i16, width: i16, label: &'b str) -> Button<'b> {
         Button::new(self.area.x + x, self.area.y + y, width, label)
+    }
+
+    /// Waits for OK, in the middle of a line. A button beside it switches the sound on and off.
+    pub fn close_with_sound_switch(mut self, y: i16) {
+        let buttons =
+            [self.button(self.area.width / 2 - 40, y, 80, "OK"), self.button(self.area.width - 104, y, 80, "Sound")];
+        buttons[0].draw(self.screen, Look::Default);
+        loop {
+            buttons[1].draw(self.screen, if sound::is_muted() { Look::Plain } else { Look::Selected });
+            if self.choice(&buttons, 0, 0) == 0 {
+                return;
+            }
+            sound::set_muted(!sound::is_muted());
+        }
     }
 
     /// Waits until one of the buttons is clicked, and gives its index. Return and Esc stand for two of them.

@@ -9,11 +9,11 @@ use petri_automata::random::Random;
 use petri_guest::st::{self, Button, Event, Key, Point, Screen, Sprite};
 
 use crate::board::{self, Board, Mark, Marks};
-use crate::dialogs;
 use crate::history::History;
 use crate::name_entry::NameEntry;
 use crate::panel::{Command, Page, Panel};
 use crate::records::{self, Records, Trouble};
+use crate::{dialogs, sounds};
 
 enum Phase {
     /// The player sets the start cells.
@@ -197,11 +197,13 @@ impl App {
         let Some(landing) = self.game.jump(to) else { return };
         self.board.show_jump(&mut self.screen, before.killer, to);
         self.screen.present();
+        sounds::landed(landing, &self.game);
         self.history.push(before);
         (self.hint, self.page) = (None, None);
         if landing == Landing::Empty {
             self.game.grow();
         }
+        sounds::move_is_over(landing, &self.game);
         self.check_for_high_score();
     }
 

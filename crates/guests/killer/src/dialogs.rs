@@ -72,9 +72,7 @@ pub fn show_help(screen: &mut Screen) {
     let mut dialog = Dialog::open(screen, 544, 368, Canvas::AREA);
     dialog.title("How to play Killer");
     gem::print_lines(dialog.screen, dialog.area.at(24, 48), HELP);
-    let done = dialog.button(232, 330, 80, "OK");
-    done.draw(dialog.screen, Look::Default);
-    dialog.choice(&[done], 0, 0);
+    dialog.close_with_sound_switch(330);
 }
 
 /// Lets the player set the four parameters. `None` if that is cancelled.

@@ -13,6 +13,7 @@ mod history;
 mod name_entry;
 mod panel;
 mod records;
+mod sounds;
 
 use petri_automata::killer::Settings;
 use petri_guest::Patchable;

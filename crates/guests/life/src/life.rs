@@ -6,6 +6,8 @@ use petri_automata::life::{Rule, Settings, Size, View};
 use petri_automata::random::{ClassicRandom, Random};
 use petri_automata::{Word as _, life};
 
+use petri_guest::sound::{self, Instrument, Note, Voice, Wave};
+
 use crate::machine::{self, VIEWS, Word};
 use crate::stock::Stock;
 
@@ -28,6 +30,7 @@ pub struct Life {
 impl Life {
     pub fn new(settings: &Settings) -> Self {
         let seed = settings.session.seed ^ if settings.session.stir { machine::entropy() } else { 0 };
+        sound::set_muted(true);
         Self {
             field: Field::new(VIEWS.size(settings.view)),
             rule: settings.rule,
@@ -49,6 +52,17 @@ impl Life {
     /// Counting the cells takes a good part of a step, so a running game does it only as often as one can read it.
     pub fn is_worth_counting(&self) -> bool {
         !self.is_running || self.generation.is_multiple_of(if self.view == View::Text { 4 } else { 16 })
+    }
+
+    /// Counts the cells. While the game runs, that also chooses a note of a pentatonic scale.
+    pub fn count(&self) -> u32 {
+        const HUM: Instrument = Instrument { wave: Wave::Triangle, volume: 10, fade: 2 };
+        let population = u32::from(self.field.population());
+        if self.is_running && population > 0 {
+            let note = const { Note::named("A3") }.up([0, 3, 5, 7, 10, 12, 15, 17][population as usize % 8]);
+            sound::play_note(Voice::First, note, HUM);
+        }
+        population
     }
 
     pub fn scatter(&mut self) {
@@ -98,6 +112,7 @@ impl Life {
             }
             Command::Random => self.scatter(),
             Command::View => self.switch_view(),
+            Command::Sound => sound::set_muted(!sound::is_muted()),
             Command::Quit => return ControlFlow::Break(()),
             Command::Stock | Command::Rule | Command::Help => {}
         }
@@ -120,6 +135,9 @@ pub enum Command {
     Stock,
     Rule,
     View,
+    /// It has no key or button in play.
+    #[cfg_attr(target_arch = "m68k", expect(dead_code, reason = "the help dialog has the switch"))]
+    Sound,
     Help,
     Quit,
 }

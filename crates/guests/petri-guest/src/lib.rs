@@ -19,21 +19,29 @@
 
 mod art;
 mod assembly;
+mod assets;
 #[cfg(not(target_arch = "m68k"))]
 pub mod c64;
 mod controls;
+mod file_error;
+pub mod fs;
 #[cfg(all(feature = "alloc", target_os = "none"))]
 mod heap;
+mod hitbox;
 mod interrupts;
 mod patchable;
 mod print;
+mod register;
+pub mod sound;
 #[cfg(not(target_arch = "avr"))]
 pub mod st;
 mod start;
 mod volatile;
 
+pub use hitbox::Hitbox;
 pub use interrupts::{Shared, critical_section};
 pub use patchable::Patchable;
+pub use register::{Guarded, Register};
 pub use start::exit;
 
 /// What the macros expand to, and what the ST's firmware borrows.

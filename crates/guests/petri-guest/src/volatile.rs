@@ -35,25 +35,3 @@ impl<T: Copy> Volatile<T> {
         old
     }
 }
-
-/// A hardware register or system variable.
-#[derive(Clone, Copy)]
-pub struct Register<T>(*mut T);
-
-impl<T: Copy> Register<T> {
-    /// # Safety
-    /// The address must hold a `T` that is not Rust's.
-    pub const unsafe fn at(address: usize) -> Self {
-        Self(address as *mut T)
-    }
-
-    pub fn get(self) -> T {
-        // SAFETY: promised to `at`.
-        unsafe { self.0.read_volatile() }
-    }
-
-    pub fn set(self, value: T) {
-        // SAFETY: promised to `at`.
-        unsafe { self.0.write_volatile(value) }
-    }
-}

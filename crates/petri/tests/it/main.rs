@@ -6,6 +6,7 @@ mod dap;
 mod debugging;
 mod debugging_peers;
 mod disks;
+mod making;
 mod pictures;
 #[cfg(unix)]
 mod read_only;

@@ -21,6 +21,15 @@ pub fn build(items: &str, machine: Target) -> Result<Program, Error> {
     build_file(&text(items), machine)
 }
 
+/// Builds a guest beside files of its own.
+pub fn build_with(items: &str, files: &[(&str, &[u8])], machine: Target) -> Result<Program, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in [("guest.rs", text(items).as_bytes())].iter().chain(files) {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    petri_compiler::build(&folder.path().join("guest.rs"), &Options::verified(machine))
+}
+
 pub fn run(items: &str, machine: Target) -> (String, u8) {
     let outcome = finish(boot(machine, &build(items, machine).unwrap().prg).unwrap()).unwrap();
     (String::from_utf8(outcome.output).unwrap(), outcome.status)

@@ -6,3 +6,6 @@ mod guests;
 mod placement;
 mod programs;
 mod reader;
+mod shipping;
+mod sound;
+mod stage;

@@ -113,7 +113,7 @@ impl Terminal {
         }
         self.print_status(life, 4, &decimal::<6>(life.generation));
         if life.is_worth_counting() {
-            self.print_status(life, 15, &decimal::<5>(life.field.population().into()));
+            self.print_status(life, 15, &decimal::<5>(life.count()));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use petri_automata::life::Rule;
 use petri_guest::c64::{Colour, Key, Screen, font};
+use petri_guest::sound;
 
 use crate::life::{Command, Life, RULES, rule_name};
 use crate::stock::{STOCK, Stock};
@@ -31,13 +32,18 @@ pub fn show_help(screen: &mut Screen, _: &Life) {
 }
 
 pub fn choose_command(screen: &mut Screen, life: &Life) -> Option<Command> {
+    const SOUND_LINE: usize = 7;
     let first = if life.is_running { "Pause, and draw" } else { "Run" };
     let labels = [first, "Step", "Clear", "Random start", "Stock patterns", "Rule", "Text or pixels", "Help", "Quit"];
     menus::open_page(screen, "L I F E", menus::LIST_KEYS);
     screen.print(3, 5, "Rule", Colour::LightBlue);
     screen.put(11, 5, &rule_name::<20>(life.rule));
-    let items: [_; Command::ALL.len()] = core::array::from_fn(|index| (Command::ALL[index].1, labels[index]));
-    menus::choose(screen, 8, &items).map(|index| Command::ALL[index].0)
+    let entry = |line: usize| match line - usize::from(line > SOUND_LINE) {
+        _ if line == SOUND_LINE => (Command::Sound, (b'a', if sound::is_muted() { "Sound on" } else { "Sound off" })),
+        index => (Command::ALL[index].0, (Command::ALL[index].1, labels[index])),
+    };
+    let items: [_; Command::ALL.len() + 1] = core::array::from_fn(|line| entry(line).1);
+    menus::choose(screen, 8, &items).map(|line| entry(line).0)
 }
 
 pub fn choose_stock(screen: &mut Screen, _: &Life) -> Option<&'static Stock> {

@@ -33,11 +33,9 @@ fn open<'a>(screen: &'a mut Screen, width: i16, height: i16, title: &str) -> Dia
 }
 
 pub fn show_help(screen: &mut Screen) {
-    let mut dialog = open(screen, 544, 308, "How to play Life");
+    let dialog = open(screen, 544, 308, "How to play Life");
     gem::print_lines(dialog.screen, dialog.area.at(24, 48), HELP);
-    let done = dialog.button(232, 270, 80, "OK");
-    done.draw(dialog.screen, Look::Default);
-    dialog.choice(&[done], 0, 0);
+    dialog.close_with_sound_switch(270);
 }
 
 pub fn choose_stock(screen: &mut Screen) -> Option<&'static Stock> {

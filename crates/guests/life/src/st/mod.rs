@@ -82,7 +82,7 @@ impl Terminal {
         }
         self.print_status(STATUS.at(4 * 8, 0), &decimal::<7>(life.generation));
         if life.is_worth_counting() {
-            self.print_status(STATUS.at(16 * 8, 0), &decimal::<5>(life.field.population().into()));
+            self.print_status(STATUS.at(16 * 8, 0), &decimal::<5>(life.count()));
         }
         self.screen.present();
     }

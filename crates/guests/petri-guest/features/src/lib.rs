@@ -7,6 +7,7 @@ use proc_macro::{Literal, TokenStream, TokenTree};
 #[proc_macro]
 pub fn enabled(_: TokenStream) -> TokenStream {
     let feature = |argument: String| Some(argument.strip_prefix("feature=\"")?.strip_suffix('"')?.to_owned());
-    let features: Vec<String> = std::env::args_os().filter_map(|argument| feature(argument.into_string().ok()?)).collect();
+    let features: Vec<String> =
+        std::env::args_os().filter_map(|argument| feature(argument.into_string().ok()?)).collect();
     TokenTree::from(Literal::string(&features.join(","))).into()
 }

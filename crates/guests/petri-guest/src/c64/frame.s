@@ -102,5 +102,7 @@ c64_frame_interrupt:
         .byte 0
 c64_frame_hook:
         bit c64_frame_done              ; `on_frame` makes this a call
+c64_sound_hook:
+        bit c64_frame_done              ; and the first sound this
 c64_frame_done:
         jmp $ea31

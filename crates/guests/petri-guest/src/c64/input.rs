@@ -1,4 +1,4 @@
-//! The keyboard, and the joystick in port 2. The joystick is read once a frame, while a `Screen` is open.
+//! The keyboard, and the joysticks. The usual one, in port 2, is read once a frame, while a `Screen` is open.
 
 use super::{Joystick, Key};
 use crate::critical_section;
@@ -44,6 +44,11 @@ pub fn next_key() -> Option<Key> {
 /// The joystick as it is.
 pub fn joystick() -> Joystick {
     Joystick(C64_JOYSTICK.get())
+}
+
+/// The joystick in port 1 as it is. It shares its wires with the keyboard, so it also types, and keys seem to move it.
+pub fn second_joystick() -> Joystick {
+    Joystick(!super::chips::cia::PORT_B[0].get() & 0x1F)
 }
 
 /// The switches that have closed since the last call. A direction that is held repeats, like a cursor key.

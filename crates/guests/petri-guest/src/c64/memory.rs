@@ -1,7 +1,8 @@
 //! Where the picture is kept, and how the CPU gets at it.
 
+use crate::Register;
 use crate::critical_section;
-use crate::volatile::{Register, Volatile};
+use crate::volatile::Volatile;
 
 crate::assembly!(include_str!("pixels.s"));
 

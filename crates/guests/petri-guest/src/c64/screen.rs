@@ -1,28 +1,14 @@
 //! The video mode, frame timing, and text.
 
+use super::chips::vic::{BACKGROUND, BORDER, Control1, Control2, Ink};
+use super::frames::{self, C64_FRAMES, C64_OPEN_BORDER, C64_VIDEO_MODE, KERNAL_MODE, RESTING_SCROLL};
 use super::memory::{CHARACTERS, COLOUR_RAM, MATRIX, cell_offset, cells_that_fit, transfer, with_ram};
 use super::{Bitmap, Colour, font};
+use crate::Register;
 use crate::critical_section;
-use crate::volatile::{Register, Volatile};
-
-crate::assembly!(include_str!("frame.s"));
-crate::assembly!(
-    r"
-c64_hook_frames:
-        lda #<c64_frame_handler
-        sta c64_frame_hook+1
-        lda #>c64_frame_handler
-        sta c64_frame_hook+2
-        lda #$20                        ; JSR
-        sta c64_frame_hook
-        rts
-"
-);
+use crate::volatile::Volatile;
 
 unsafe extern "C" {
-    fn c64_start_frames();
-    fn c64_stop_frames();
-    fn c64_hook_frames();
     fn c64_expand_bits(rows: u8, clear: u8, set: u8);
 }
 
@@ -32,31 +18,19 @@ pub const COLUMNS: u8 = 40;
 pub const ROWS: u8 = 25;
 pub(super) const CELLS: usize = COLUMNS as usize * ROWS as usize;
 
-// SAFETY: the chips' registers, and the KERNAL's colour for text.
-const BORDER: Register<u8> = unsafe { Register::at(0xD020) };
-const BACKGROUND: Register<u8> = unsafe { Register::at(0xD021) };
+// SAFETY: Petri's output, and the KERNAL's colour for text.
 const HOST_OUTPUT: Register<u8> = unsafe { Register::at(0xD7FE) };
 const KERNAL_COLOUR: Register<u8> = unsafe { Register::at(0x0286) };
 
-const BITMAP_MODE: u8 = 0x20;
-const DISPLAY_ENABLE: u8 = 0x10;
-const ALL_ROWS: u8 = 0x08;
-const RESTING_SCROLL: u8 = 3;
-const ALL_COLUMNS: u8 = 0x08;
-const MULTICOLOUR_MODE: u8 = 0x10;
+const BITMAP_MODE: u8 = Control1::BITMAP.0;
+const DISPLAY_ENABLE: u8 = Control1::DISPLAY_ENABLE.0;
+const ALL_ROWS: u8 = Control1::ALL_ROWS.0;
+const ALL_COLUMNS: u8 = Control2::ALL_COLUMNS.0;
+const MULTICOLOUR_MODE: u8 = Control2::MULTICOLOUR.0;
+/// The value of `$D018` for the text's matrix and characters.
+pub(super) const TEXT_MEMORY: u8 = 0x46;
 
-/// `$D011`, `$D016`, `$D018` and the bank bits of `$DD00`, for the next frame.
-type VideoMode = [u8; 4];
-const KERNAL_MODE: VideoMode = [DISPLAY_ENABLE | ALL_ROWS | RESTING_SCROLL, ALL_COLUMNS, 0x14, 3];
-
-#[unsafe(no_mangle)]
-static C64_VIDEO_MODE: Volatile<VideoMode> = Volatile::new(KERNAL_MODE);
-#[unsafe(no_mangle)]
-static C64_OPEN_BORDER: Volatile<bool> = Volatile::new(false);
-#[unsafe(no_mangle)]
-static C64_FRAMES: Volatile<u8> = Volatile::new(0);
 static IS_OPEN: Volatile<bool> = Volatile::new(false);
-static FRAME_HANDLER: Volatile<Option<fn()>> = Volatile::new(None);
 
 /// What the monitor shows. Text and the first bitmap share their colours, so draw one afresh after the other.
 #[derive(Clone, Copy)]
@@ -87,7 +61,7 @@ impl Window {
 
 /// The monitor. Dropping it brings back the KERNAL's screen.
 pub struct Screen {
-    colours_before: [u8; 2],
+    colours_before: [Ink; 2],
 }
 
 impl Screen {
@@ -97,12 +71,11 @@ impl Screen {
     /// If there is a `Screen` already.
     pub fn open() -> Self {
         assert!(!IS_OPEN.replace(true), "the screen is in use");
-        let mut screen = Self { colours_before: [BORDER.get(), BACKGROUND.get()] };
+        let mut screen = Self { colours_before: [BORDER.get(), BACKGROUND[0].get()] };
         screen.show(Mode::Blank, Window::FULL);
         screen.set_colours(Colour::Black, Colour::Black);
-        // SAFETY: the interrupt is not ours yet, and `drop` gives it back.
-        unsafe { c64_start_frames() };
-        (0..=u8::MAX).for_each(|code| screen.define_character(code, &font::glyph(code)));
+        frames::acquire();
+        screen.restore_font();
         screen.clear_text(Colour::White);
         screen.show(Mode::Text, Window::FULL);
         screen
@@ -116,7 +89,7 @@ impl Screen {
         };
         let [first, second, memory, bank] = match mode {
             Mode::Blank => [0, 0, 0, 0],
-            Mode::Text => [DISPLAY_ENABLE, 0, 0x46, 0],
+            Mode::Text => [DISPLAY_ENABLE, 0, TEXT_MEMORY, 0],
             Mode::Hires(bitmap) => [DISPLAY_ENABLE | BITMAP_MODE, 0, bitmap.memory_bits(), bitmap.bank_bits()],
             Mode::Multicolour(bitmap) => {
                 [DISPLAY_ENABLE | BITMAP_MODE, MULTICOLOUR_MODE, bitmap.memory_bits(), bitmap.bank_bits()]
@@ -130,8 +103,8 @@ impl Screen {
 
     /// Sets the colours of the border and of the background.
     pub fn set_colours(&mut self, border: Colour, background: Colour) {
-        BORDER.set(border as u8);
-        BACKGROUND.set(background as u8);
+        BORDER.set(border.into());
+        BACKGROUND[0].set(background.into());
     }
 
     /// A count that goes up, and round, each time that the beam leaves the picture.
@@ -147,11 +120,7 @@ impl Screen {
 
     /// Has a function called from an interrupt each time that the beam leaves the picture, or none.
     pub fn on_frame(&mut self, handler: Option<fn()>) {
-        critical_section(|| {
-            FRAME_HANDLER.set(handler);
-            // SAFETY: the code that this changes cannot be running.
-            unsafe { c64_hook_frames() };
-        });
+        frames::on_frame(handler);
     }
 
     /// Fills the text with spaces, in a colour that [`Screen::put`] keeps.
@@ -191,6 +160,11 @@ impl Screen {
         }
     }
 
+    /// Gives each code the picture that it has in the [`font`].
+    pub fn restore_font(&mut self) {
+        (0..=u8::MAX).for_each(|code| self.define_character(code, &font::glyph(code)));
+    }
+
     /// Changes the picture of a code, wherever it is in the text.
     pub fn define_character(&mut self, code: u8, glyph: &font::Glyph) {
         // SAFETY: there is room for every code.
@@ -200,22 +174,15 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
+        frames::end_splits();
         self.hide_sprites();
         self.clear_text(Colour::numbered(KERNAL_COLOUR.get()));
         C64_OPEN_BORDER.set(false);
         critical_section(|| C64_VIDEO_MODE.set(KERNAL_MODE));
         self.wait_for_frame();
-        self.set_colours(Colour::numbered(self.colours_before[0]), Colour::numbered(self.colours_before[1]));
-        // SAFETY: `open` started them.
-        unsafe { c64_stop_frames() };
+        self.set_colours(self.colours_before[0].into(), self.colours_before[1].into());
+        frames::release();
         IS_OPEN.set(false);
-    }
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn c64_frame_handler() {
-    if let Some(handler) = FRAME_HANDLER.get() {
-        handler();
     }
 }
 

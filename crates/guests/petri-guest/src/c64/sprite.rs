@@ -2,8 +2,8 @@
 
 use super::memory::{SPRITE_POINTERS, SPRITE_SHAPES, with_ram};
 use super::{Bitmap, Colour, Screen};
+use crate::Register;
 use crate::art;
-use crate::volatile::Register;
 
 const COUNT: u8 = 8;
 /// Where the picture's top left pixel is in the chip's coordinates.

@@ -3,12 +3,13 @@
 //! The program draws on a canvas that the monitor does not show, and `present` copies what has changed. The pointer
 //! exists only in the copy. It is moved in the vertical blank, and merged in as words are copied, so it never flickers.
 
-use core::fmt;
 use core::ops::{Deref, DerefMut, Range};
 
 use super::canvas::{BAND_LINES, LINE_WORDS, LINES, Line, UNCHANGED, st_copy_words};
-use super::tos::{self, GETREZ, KEEP, PHYSBASE, SETCOLOR, SETSCREEN};
-use super::{Canvas, Point, Sprite, hooks, input};
+use super::chips::shifter::{self, Rgb};
+use super::hooks::{self, Client};
+use super::monitor::{self, ALIGNMENT, ScreenError};
+use super::{Canvas, Point, Sprite, input};
 use crate::critical_section;
 use crate::volatile::Volatile;
 
@@ -16,16 +17,9 @@ unsafe extern "C" {
     fn st_copy_band(to: *mut u16, from: *const u16, count: u16);
 }
 
-const HIGH_RESOLUTION: u16 = 2;
-const WHITE_PAPER: u16 = 0x777;
-/// The shifter's base address has no low byte.
-const ALIGNMENT: usize = 256;
-
 static mut CANVAS: Canvas = Canvas::WHITE;
 static mut VIDEO_MEMORY: [u16; LINES * LINE_WORDS + ALIGNMENT / 2] = [0; _];
 
-/// What the monitor showed before: its address and its first colour. `None` while no screen is open.
-static BEFORE: Volatile<Option<(usize, u16)>> = Volatile::new(None);
 /// The pointer as the program wants it, and as it is on the monitor.
 static SHAPE: Volatile<Option<&Sprite>> = Volatile::new(None);
 static SHOWN: Volatile<Option<(Point, &Sprite)>> = Volatile::new(None);
@@ -35,39 +29,18 @@ static BENEATH: [Volatile<u32>; 16] = [const { Volatile::new(0) }; _];
 static COPYING: Volatile<bool> = Volatile::new(false);
 static MOVE_IS_DUE: Volatile<bool> = Volatile::new(false);
 
-/// Why there is no screen to be had.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ScreenError {
-    /// The ST has a colour monitor.
-    NotMonochrome,
-    /// There is a [`Screen`] already.
-    InUse,
-}
-
-impl fmt::Display for ScreenError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::NotMonochrome => "This program needs a monochrome monitor.",
-            Self::InUse => "The screen is in use.",
-        })
-    }
-}
-
 /// The monitor. Draw on it as on a [`Canvas`], then call [`Screen::present`]. Dropping it brings back the console.
 pub struct Screen(&'static mut Canvas);
 
 impl Screen {
     /// Takes over the monitor, which turns white.
     pub fn open() -> Result<Self, ScreenError> {
-        // SAFETY: the calls get the arguments that TOS documents. `BEFORE` ensures one reference to the canvas.
+        monitor::take_monochrome()?;
+        monitor::show(video_line(0));
+        shifter::PALETTE[0].set(Rgb::WHITE);
+        hooks::on_blank(Client::Screen, Some(follow_mouse));
+        // SAFETY: there is one owner of the monitor, and so one reference to the canvas.
         unsafe {
-            if GETREZ.with(&[]) as u16 != HIGH_RESOLUTION {
-                return Err(ScreenError::NotMonochrome);
-            }
-            hooks::install();
-            let before = (PHYSBASE.with(&[]) as usize, SETCOLOR.with(&[0, KEEP]) as u16);
-            critical_section(|| BEFORE.get().is_none().then(|| BEFORE.set(Some(before)))).ok_or(ScreenError::InUse)?;
-            show(video_line(0) as usize, WHITE_PAPER);
             let canvas = &raw mut CANVAS;
             (*canvas).lines.as_flattened_mut().fill(0);
             (*canvas).changed.fill(0..LINE_WORDS as u8);
@@ -113,31 +86,14 @@ impl DerefMut for Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        close();
-    }
-}
-
-pub(super) fn close() {
-    SHAPE.set(None);
-    if let Some((address, colour)) = BEFORE.replace(None) {
-        show(address, colour);
-    }
-}
-
-/// Only the shifter's address changes. The console keeps its own memory, and all that is in it.
-fn show(address: usize, colour: u16) {
-    let [high, low] = tos::long(address);
-    // SAFETY: the address is a screen's.
-    unsafe {
-        SETSCREEN.with(&[KEEP, KEEP, high, low, KEEP]);
-        SETCOLOR.with(&[0, colour]);
+        SHAPE.set(None);
+        critical_section(follow_mouse);
+        monitor::give_back();
     }
 }
 
 fn video_line(y: usize) -> *mut u16 {
-    let start = (&raw mut VIDEO_MEMORY).cast::<u16>();
-    let skipped = (start as usize).wrapping_neg() % ALIGNMENT / 2;
-    start.wrapping_add(skipped + usize::from(y as u16 * LINE_WORDS as u16))
+    monitor::aligned(&raw mut VIDEO_MEMORY).wrapping_add(usize::from(y as u16 * LINE_WORDS as u16))
 }
 
 /// The first of the two words of a line that the pointer is drawn into.
@@ -202,7 +158,7 @@ fn copy_band(top: usize, band: &[Line; BAND_LINES], columns: Range<usize>) {
 }
 
 /// Brings the pointer to the mouse's place.
-pub(super) fn follow_mouse() {
+fn follow_mouse() {
     if COPYING.get() {
         return MOVE_IS_DUE.set(true);
     }

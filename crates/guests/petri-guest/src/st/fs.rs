@@ -1,22 +1,9 @@
 //! Files, through GEMDOS. Names have up to eight characters, and three more after a dot.
 
 use super::tos::{self, Call, FCLOSE, FCREATE, FDELETE, FOPEN, FREAD, FRENAME, FWRITE};
+pub use crate::file_error::Error;
 
 const PATH_BYTES: usize = 128;
-
-/// Why a call failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Error {
-    /// There is no such file or folder.
-    NotFound,
-    /// It is protected, it is in use, or the new name is taken.
-    Denied,
-    /// Not everything could be written.
-    DiskFull,
-    /// Another of GEMDOS's error numbers.
-    Other(i16),
-}
 
 /// An open file, which is closed when dropped.
 pub struct File(u16);
@@ -94,4 +81,22 @@ fn checked(result: i32) -> Result<usize, Error> {
         -13 | -36 => Err(Error::Denied),
         _ => Err(Error::Other(result as i16)),
     }
+}
+
+#[cfg_attr(not(target_arch = "m68k"), expect(dead_code))]
+pub(crate) fn load<'a>(name: &str, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
+    File::open(name)?.read(buffer)
+}
+
+/// The old file goes only when the new one is whole.
+#[cfg_attr(not(target_arch = "m68k"), expect(dead_code))]
+pub(crate) fn save(name: &str, bytes: &[u8]) -> Result<(), Error> {
+    const DRAFT: &str = "SAVING.TMP";
+    let mut file = File::create(DRAFT)?;
+    let saved = file.write(bytes).and(file.close()).and_then(|()| match remove(name) {
+        Ok(()) | Err(Error::NotFound) => Ok(()),
+        refused => refused,
+    });
+    saved.inspect_err(|_| _ = remove(DRAFT))?;
+    rename(DRAFT, name)
 }

@@ -1,67 +1,100 @@
 //! Our routines in TOS's vectors. They go in when first needed, and come out however the program ends.
 
-use super::tos::{self, KBDVBASE, KEEP, SETEXC};
-use super::{display, time};
-use crate::volatile::{Register, Volatile};
-
-crate::assembly!(include_str!("hooks.s"));
+use super::tos::{self, KEEP, SETEXC};
+use crate::Register;
+use crate::volatile::Volatile;
 
 unsafe extern "C" {
-    fn st_mouse_hook();
-    fn st_joystick_hook();
+    safe fn st_sleep();
 }
 
 const TERMINATE_VECTOR: u16 = 0x102;
 // SAFETY: documented system variables.
 const VBL_ROUTINE_COUNT: Register<u16> = unsafe { Register::at(0x454) };
 const VBL_ROUTINES: Register<usize> = unsafe { Register::at(0x456) };
-/// Offsets in the table that `Kbdvbase` gives.
-const MOUSE_VECTOR: usize = 16;
-const JOYSTICK_VECTOR: usize = 24;
 
-/// The address of each vector that we took, and what it held.
-static TAKEN: Volatile<Option<[(usize, usize); 3]>> = Volatile::new(None);
-static OLD_TERMINATE: Volatile<usize> = Volatile::new(0);
-static INSTALLED: Volatile<bool> = Volatile::new(false);
-
-#[inline]
-pub fn install() {
-    if !INSTALLED.replace(true) {
-        take_vectors();
-    }
+/// Who has work in the vertical blank or at the end, in the order in which it is done.
+#[derive(Clone, Copy)]
+pub enum Client {
+    Splits,
+    Screen,
+    Input,
+    Program,
+    Sound,
 }
 
-fn take_vectors() {
+type Routines = [Volatile<Option<fn()>>; Client::Sound as usize + 1];
+
+static ON_BLANK: Routines = [const { Volatile::new(None) }; _];
+static ON_EXIT: Routines = [const { Volatile::new(None) }; _];
+pub static FRAMES: Volatile<u32> = Volatile::new(0);
+/// The slot that we took in the blank's queue, and what it held.
+static SLOT: Volatile<Option<(usize, usize)>> = Volatile::new(None);
+static OLD_TERMINATE: Volatile<usize> = Volatile::new(0);
+
+pub fn on_blank(client: Client, routine: Option<fn()>) {
+    install();
+    ON_BLANK[client as usize].set(routine);
+}
+
+pub fn on_exit(client: Client, routine: fn()) {
+    install();
+    ON_EXIT[client as usize].set(Some(routine));
+}
+
+/// Does now what a client would do at the end.
+pub fn dismiss(client: Client) {
+    ON_BLANK[client as usize].set(None);
+    ON_EXIT[client as usize].replace(None).into_iter().for_each(|routine| routine());
+}
+
+/// Sleeps until the next interrupt: 5 ms at most, and less if input comes.
+pub fn sleep() {
+    st_sleep();
+}
+
+/// Sleeps until the count of frames is no longer `now`.
+pub fn sleep_through(now: u32) {
+    crate::critical_section(|| {
+        while FRAMES.get() == now {
+            st_sleep();
+        }
+    });
+}
+
+#[inline(never)]
+fn install() {
+    if SLOT.get().is_some() {
+        return;
+    }
     // SAFETY: these are TOS's vectors, and our routines keep their conventions.
     unsafe {
-        let keyboard = KBDVBASE.with(&[]) as usize;
         // The first slot is GEM's. If all the others are in use, we borrow it.
         let mut slots = (0..usize::from(VBL_ROUTINE_COUNT.get())).map(|slot| VBL_ROUTINES.get() + 4 * slot);
         let slot = slots.rfind(|&slot| Register::<usize>::at(slot).get() == 0).unwrap_or(VBL_ROUTINES.get());
-        let routines = [
-            (keyboard + MOUSE_VECTOR, st_mouse_hook as *const ()),
-            (keyboard + JOYSTICK_VECTOR, st_joystick_hook as *const ()),
-            (slot, vertical_blank as *const ()),
-        ];
-        TAKEN.set(Some(routines.map(|(vector, _)| (vector, Register::at(vector).get()))));
+        SLOT.set(Some((slot, Register::at(slot).get())));
         OLD_TERMINATE.set(SETEXC.with(&[TERMINATE_VECTOR, KEEP, KEEP]) as usize);
         set_terminate_vector(restore as *const () as usize);
-        routines.into_iter().for_each(|(vector, routine)| Register::at(vector).set(routine));
+        Register::at(slot).set(vertical_blank as *const ());
     }
+}
+
+fn run(routines: &Routines) {
+    routines.iter().filter_map(Volatile::get).for_each(|routine| routine());
 }
 
 extern "C" fn vertical_blank() {
-    display::follow_mouse();
-    time::count_frame();
+    FRAMES.set(FRAMES.get().wrapping_add(1));
+    run(&ON_BLANK);
 }
 
 extern "C" fn restore() {
-    // SAFETY: this puts back what `take_vectors` found.
+    // SAFETY: this puts back what `install` found.
     unsafe {
-        TAKEN.get().into_iter().flatten().for_each(|(vector, old)| Register::at(vector).set(old));
+        SLOT.get().into_iter().for_each(|(slot, old)| Register::at(slot).set(old));
         set_terminate_vector(OLD_TERMINATE.get());
     }
-    display::close();
+    run(&ON_EXIT);
 }
 
 unsafe fn set_terminate_vector(routine: usize) {

@@ -2,11 +2,22 @@
 //!
 //! An interrupt follows the mouse and queues its clicks with their places, so none is lost while the program is busy.
 
-use super::tos::{BCONIN, BCONSTAT};
-use super::{Canvas, Joystick, Key, Point, hooks, sleep};
-use crate::critical_section;
+use super::hooks::{self, Client, sleep};
+use super::tos::{BCONIN, BCONSTAT, KBDVBASE};
+use super::{Joystick, Key, Point};
 use crate::volatile::Volatile;
+use crate::{Register, critical_section};
 
+crate::assembly!(include_str!("input.s"));
+
+unsafe extern "C" {
+    fn st_mouse_hook();
+    fn st_joystick_hook();
+}
+
+/// Offsets in the table that `Kbdvbase` gives.
+const MOUSE_VECTOR: usize = 16;
+const JOYSTICK_VECTOR: usize = 24;
 const CONSOLE: u16 = 2;
 const LEFT_BIT: u8 = 2;
 const RIGHT_BIT: u8 = 1;
@@ -43,6 +54,10 @@ pub struct Mouse {
 }
 
 pub(super) static POSITION: Volatile<Point> = Volatile::new(Point::new(0, 0));
+/// The screen's last pixel.
+pub(super) static LIMIT: Volatile<Point> = Volatile::new(Point::new(639, 399));
+/// The address of each vector that we took, and what it held.
+static TAKEN: Volatile<Option<[(usize, usize); 2]>> = Volatile::new(None);
 static BUTTONS: Volatile<u8> = Volatile::new(0);
 #[unsafe(no_mangle)]
 static ST_JOYSTICK: Volatile<u8> = Volatile::new(0);
@@ -52,9 +67,33 @@ static CLICKS: [Volatile<Event>; 256] = [const { Volatile::new(Event::Press(Butt
 static CLICKS_ADDED: Volatile<u8> = Volatile::new(0);
 static CLICKS_TAKEN: Volatile<u8> = Volatile::new(0);
 
+/// Follows the mouse and the joystick from now on.
+#[inline]
+pub(super) fn listen() {
+    if TAKEN.get().is_none() {
+        take_vectors();
+    }
+}
+
+fn take_vectors() {
+    // SAFETY: these are TOS's vectors, our routines keep their conventions, and the old ones come back at the end.
+    unsafe {
+        let table = KBDVBASE.with(&[]) as usize;
+        let routines = [
+            (table + MOUSE_VECTOR, st_mouse_hook as *const ()),
+            (table + JOYSTICK_VECTOR, st_joystick_hook as *const ()),
+        ];
+        TAKEN.set(Some(routines.map(|(vector, _)| (vector, Register::at(vector).get()))));
+        hooks::on_exit(Client::Input, || {
+            TAKEN.get().into_iter().flatten().for_each(|(vector, old)| Register::at(vector).set(old));
+        });
+        routines.into_iter().for_each(|(vector, routine)| Register::at(vector).set(routine));
+    }
+}
+
 /// The mouse at this moment.
 pub fn mouse() -> Mouse {
-    hooks::install();
+    listen();
     let (at, buttons) = critical_section(|| (POSITION.get(), BUTTONS.get()));
     Mouse { at, left: buttons & LEFT_BIT != 0, right: buttons & RIGHT_BIT != 0 }
 }
@@ -68,7 +107,7 @@ pub fn joystick() -> Joystick {
 
 /// The oldest click that is waiting, or else the oldest key.
 pub fn next_event() -> Option<Event> {
-    hooks::install();
+    listen();
     let taken = CLICKS_TAKEN.get();
     if taken != CLICKS_ADDED.get() {
         let event = CLICKS[usize::from(taken)].get();
@@ -95,6 +134,12 @@ pub fn next_event() -> Option<Event> {
     }))
 }
 
+/// Whether a click or a key is waiting.
+pub fn has_event() -> bool {
+    // SAFETY: the call takes only a device.
+    CLICKS_TAKEN.get() != CLICKS_ADDED.get() || unsafe { BCONSTAT.with(&[CONSOLE]) } != 0
+}
+
 /// Sleeps until there is an event.
 pub fn wait_for_event() -> Event {
     loop {
@@ -108,7 +153,7 @@ pub fn wait_for_event() -> Event {
 #[unsafe(no_mangle)]
 extern "C" fn st_mouse_packet(&[header, dx, dy]: &[u8; 3]) {
     let Point { x, y } = POSITION.get().offset((dx as i8).into(), (dy as i8).into());
-    let at = Point::new(x.clamp(0, Canvas::WIDTH - 1), y.clamp(0, Canvas::HEIGHT - 1));
+    let at = Point::new(x.min(LIMIT.get().x).max(0), y.min(LIMIT.get().y).max(0));
     POSITION.set(at);
     let changed = BUTTONS.replace(header) ^ header;
     for (bit, button) in [(LEFT_BIT, Button::Left), (RIGHT_BIT, Button::Right)] {

@@ -22,7 +22,6 @@ pub const SETEXC: Call = Call(13, 5);
 pub const PHYSBASE: Call = Call(14, 2);
 pub const GETREZ: Call = Call(14, 4);
 pub const SETSCREEN: Call = Call(14, 5);
-pub const SETCOLOR: Call = Call(14, 7);
 pub const KBDVBASE: Call = Call(14, 34);
 
 /// An argument that leaves a setting as it is.

@@ -1,7 +1,7 @@
 //! Catch the star with the joystick (the arrow keys). RUN/STOP (Esc) quits.
 
 #![no_std]
-#![no_main]
+#![cfg_attr(not(test), no_main)]
 
 use petri_guest::c64::{COLUMNS, Colour, Key, ROWS, Screen, next_key_or_joystick};
 

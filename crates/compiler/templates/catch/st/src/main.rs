@@ -1,7 +1,7 @@
 //! Catch the square with the mouse. Esc quits.
 
 #![no_std]
-#![no_main]
+#![cfg_attr(not(test), no_main)]
 
 use petri_guest::st::{Button, Canvas, Event, Key, Pattern, Point, Rect, Screen, Sprite, Style, wait_for_event};
 

@@ -4,7 +4,7 @@ use petri_automata::line::{Automaton, Rule};
 use petri_automata::random::Random;
 use petri_guest::c64::{self, Colour, Key, Mode, Screen, Window};
 
-use crate::caption::Caption;
+use super::caption::Caption;
 
 const ACROSS: u8 = 4;
 const COUNT: u8 = Rule::GALLERY.len() as u8;

@@ -1,0 +1,78 @@
+//! Turns pictures, maps and tunes into the statics that `petri-guest` declares with `assets!`.
+//!
+//! A program's assets are converted together, since the hardware makes them share colours. This interface serves Petri's
+//! own crates, and may change in any release.
+
+pub mod c64;
+mod files;
+mod maps;
+pub mod st;
+
+use std::path::PathBuf;
+
+/// A static that a program declares.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The name of its type.
+    pub kind: String,
+    pub path: PathBuf,
+    /// The width and height of one frame in a sheet.
+    pub frame: Option<(u32, u32)>,
+}
+
+/// A part of a `#[repr(C)]` struct.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Field {
+    Bytes(Vec<u8>),
+    /// In the machine's byte order.
+    Words(Vec<u16>),
+    /// A pointer to a constant.
+    Pointer(Vec<Field>),
+    /// A pointer to so many bytes that the program may write.
+    Room(usize),
+    /// Pointers to a routine that starts a song, to one that plays it on, and to the tune at its own address.
+    Tune(Box<petri_media::Tune>),
+}
+
+/// Why a file cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct Error {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl Request {
+    fn blame<T>(&self, outcome: Result<T, String>) -> Result<T, Error> {
+        outcome.map_err(|cause| Error { path: self.path.clone(), cause })
+    }
+}
+
+impl Field {
+    fn bytes_behind(bytes: Vec<u8>) -> Self {
+        Self::Pointer(vec![Self::Bytes(bytes)])
+    }
+
+    fn words_behind(words: Vec<u16>) -> Self {
+        Self::Pointer(vec![Self::Words(words)])
+    }
+}
+
+/// The different things in a list, and for each of the list its place among them.
+fn distinct<T: Clone + Eq + std::hash::Hash>(all: impl Iterator<Item = T>) -> (Vec<T>, Vec<usize>) {
+    let (mut different, mut places) = (Vec::new(), std::collections::HashMap::new());
+    let place_of = |one: T| {
+        *places.entry(one.clone()).or_insert_with(|| {
+            different.push(one);
+            different.len() - 1
+        })
+    };
+    let places = all.map(place_of).collect();
+    (different, places)
+}
+
+/// The top left corners of a picture's cells, row by row.
+fn corners((width, height): (u32, u32), (across, down): (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
+    (0..height.div_ceil(down))
+        .flat_map(move |row| (0..width.div_ceil(across)).map(move |column| (column * across, row * down)))
+}

@@ -1,0 +1,121 @@
+//! Files as artists save them, and as they get damaged. `petri-proofs` shows the results on the machines.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, Rgba, RgbaImage};
+use petri_assets::{Field, Request, c64, st};
+
+const WHITE: Rgba<u8> = Rgba([255; 4]);
+
+fn png(picture: RgbaImage) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    picture.write_to(&mut file, ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+/// Converts the first file.
+fn convert(is_st: bool, kind: &str, files: &[(&str, &[u8])]) -> Result<Vec<Field>, String> {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    let requests = [Request { kind: kind.into(), path: folder.path().join(files[0].0), frame: None }];
+    Ok(if is_st { st::convert(&requests) } else { c64::convert(&requests) }
+        .map_err(|error| error.to_string())?
+        .remove(0))
+}
+
+fn bytes_behind(field: &Field) -> &[u8] {
+    let Field::Pointer(fields) = field else { panic!("{field:?}") };
+    let [Field::Bytes(bytes)] = &fields[..] else { panic!("{field:?}") };
+    bytes
+}
+
+/// Two frames of 8 by 1 pixels in one layer, written from Aseprite's specification.
+fn aseprite() -> Vec<u8> {
+    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
+    let sized = |body: Vec<u8>| [&(body.len() as u32 + 4).to_le_bytes()[..], &body].concat();
+    let layer = sized(words(&[0x2004, 1, 0, 0, 0, 0, 0, 255, 0, 0]));
+    let cel = |x| {
+        sized(
+            [words(&[0x2005, 0, x, 0]), vec![255], words(&[0, 0, 0, 0]), vec![0], words(&[1, 1]), WHITE.0.into()]
+                .concat(),
+        )
+    };
+    let frame = |chunks: &[Vec<u8>]| {
+        sized([words(&[0xF1FA, chunks.len() as u16, 100, 0, chunks.len() as u16, 0]), chunks.concat()].concat())
+    };
+    let mut header = words(&[0xA5E0, 2, 8, 1, 32, 1, 0, 100, 0, 0, 0, 0, 0, 0, 0, 0x0101]);
+    header.resize(124, 0);
+    sized([header, frame(&[layer, cel(0)]), frame(&[cel(7)])].concat())
+}
+
+const MAP: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<map version="1.10" orientation="orthogonal" width="4" height="1" tilewidth="8" tileheight="8">
+ <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="2" columns="2"><image source="t.png" width="16" height="8"/></tileset>
+ <layer id="1" name="seen" width="4" height="1"><data encoding="csv">2,2147483650,536870914,0</data></layer>
+ <layer id="2" name="hidden" width="4" height="1" visible="0"><data encoding="csv">1,0,0,0</data></layer>
+</map>
+"#;
+
+fn tiles() -> Vec<u8> {
+    png(RgbaImage::from_fn(
+        16,
+        8,
+        |x, y| if (x, y) == (9, 0) || (x, y) == (0, 7) { WHITE } else { Rgba([0, 0, 0, 255]) },
+    ))
+}
+
+#[test]
+fn an_aseprite_file_gives_its_frames() {
+    let fields = convert(false, "Sprites", &[("ship.aseprite", &aseprite())]).unwrap();
+    let cels = bytes_behind(&fields[0]);
+    assert_eq!((cels.len(), cels[0], cels[63], cels[64]), (128, 0x80, 1, 0x01));
+}
+
+#[test]
+fn a_map_is_drawn_with_its_flips_however_it_was_saved() {
+    for text in [MAP.into(), format!("\u{feff}{}", MAP.replace('\n', " \r\n"))] {
+        let files = [("Level.TMX", text.as_bytes()), ("t.png", &tiles())];
+        let fields = convert(false, "Characters", &files).unwrap();
+        let set: Vec<_> = bytes_behind(&fields[0]).iter().enumerate().filter(|(_, byte)| **byte != 0).collect();
+        assert_eq!(set, [(0, &0x40), (8, &0x02), (17, &0x80)]);
+        assert_eq!(bytes_behind(&convert(true, "Grid", &files).unwrap()[0]), [1, 2, 2, 0]);
+    }
+}
+
+#[test]
+fn refusals_name_the_place_and_the_colours() {
+    let rainbow = png(RgbaImage::from_fn(320, 200, |x, y| Rgba([(x / 40 * 32) as u8, y as u8 / 50 * 32, 0, 255])));
+    let narrow =
+        png(RgbaImage::from_fn(4, 1, |x, _| [WHITE, Rgba([0x81, 0x33, 0x38, 255]), Rgba([0; 4])][x as usize % 3]));
+    for (is_st, kind, file, cause) in [
+        (true, "Picture", &rainbow, "the pixel at 0, 100 (cell 0, 6 of 16 by 16) has a 17th colour, #004000"),
+        (false, "Sprites", &narrow, "frame 0 has white and red. More than one colour needs wide pixels"),
+        (false, "Sprites", &rainbow, "a sprite 24 by 21"),
+        (true, "MonoPicture", &rainbow, "the screen has 640 by 400"),
+    ] {
+        let error = convert(is_st, kind, &[("art.png", file)]).unwrap_err();
+        assert!(error.contains("art.png: ") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn damaged_files_are_converted_or_refused_and_never_panic() {
+    let (mut random, tiles, mut refused) = (fastrand::Rng::with_seed(1), tiles(), 0);
+    let degas = [&[0x80, 0][..], &[0; 32], &[129, 7].repeat(250)].concat();
+    let samples = [
+        ("a.ase", aseprite(), "Sprites"),
+        ("a.tmx", MAP.into(), "Map"),
+        ("a.png", tiles.clone(), "Map"),
+        ("a.pc1", degas, "Picture"),
+    ];
+    for (name, file, kind) in samples.iter().cycle().take(400) {
+        let mut file = file.clone();
+        let at = random.usize(..file.len());
+        match random.u8(..3) {
+            0 => file.truncate(at),
+            _ => file[at] = if name.ends_with("tmx") { random.u8(b'0'..=b'9') } else { random.u8(..) },
+        }
+        refused += usize::from(convert(true, kind, &[(name, &file), ("t.png", &tiles)]).is_err());
+    }
+    assert!((100..400).contains(&refused), "{refused}");
+}

@@ -1,0 +1,77 @@
+//! From `petri new` to a disk.
+
+use crate::{Project, Run};
+
+const KEEPER: &str = r#"#![no_std]
+#![no_main]
+
+use petri_guest::fs;
+
+petri_guest::entry!(main);
+
+fn main() {
+    let mut buffer = [0; 700];
+    let mut show = |name| {
+        let sum = |bytes: &[u8]| (bytes.len(), bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>());
+        petri_guest::println!("{name} {:?}", fs::load(name, &mut buffer).map(sum));
+    };
+    show("level1.dat");
+    show("save.dat");
+    for bytes in [&[9; 600][..], &[0, 13, 255]] {
+        fs::save("save.dat", bytes).unwrap();
+    }
+    show("SAVE.DAT");
+}"#;
+
+#[test]
+fn a_disk_starts_its_program_which_reads_what_was_added_and_saves() {
+    let project = Project::new();
+    project.write("keeper.rs", KEEPER);
+    project.write("levels/level1.dat", [2; 300]);
+    for (machine, disk) in [("c64", "game.d64"), ("st", "game.st")] {
+        project
+            .petri(&format!("build keeper.rs --machine {machine} --pack --add levels/level1.dat -o {disk}"))
+            .gives(0, &[]);
+        for before in ["Err(NotFound)", "Ok((3, 268))"] {
+            let text = format!("level1.dat Ok((300, 600))\nsave.dat {before}\nSAVE.DAT Ok((3, 268))\n");
+            assert_eq!(project.petri(&format!("run {disk} --headless --write-disk")).gives(0, &[]).out, text, "{disk}");
+        }
+    }
+    project.petri("build keeper.rs --machine c64 -o game.crt").gives(0, &[]);
+    project.petri("run game.crt --headless --disk game.d64").gives(0, &["level1.dat Ok((300, 600))"]);
+
+    project.write("huge.dat", vec![0; 800_000]);
+    project
+        .petri("build keeper.rs --machine c64 --add huge.dat -o big.d64")
+        .gives(2, &["it needs 8", "has room for 168656"]);
+    project.petri("build keeper.rs --machine st --add huge.dat -o big.st").gives(2, &["it needs 8", "has room for 7"]);
+    project.petri("build keeper.rs --machine st -o big.d64").gives(2, &["for the C64"]);
+    project.petri("build keeper.rs --machine c64 --add huge.dat -o big.crt").gives(2, &["--add is for"]);
+    assert!(["big.d64", "big.st", "big.crt"].iter().all(|name| !project.path(name).exists()));
+}
+
+#[test]
+fn the_action_template_passes_its_own_tests_and_packs_to_two_thirds() {
+    let project = Project::new();
+    let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_petri")).with_file_name("");
+    let path =
+        std::env::join_paths([binaries].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())));
+    for machine in ["c64", "st"] {
+        project.petri(&format!("new {machine} --machine {machine} --template action")).gives(0, &[]);
+        let cargo = |words: &[&str]| {
+            let mut cargo = std::process::Command::new("cargo");
+            Run::of(cargo.args(words).current_dir(project.path(machine)).env("PATH", path.as_ref().unwrap()))
+        };
+        cargo(&["test"]).gives(0, &["3 passed", "the_scenarios_pass ... ok"]);
+        project.petri(&format!("clippy {machine} -- -D warnings")).gives(0, &[]);
+        let [plain, packed] = ["", "--pack"].map(|option| {
+            project.petri(&format!("build {machine} -o game.prg {option}")).gives(0, &[]);
+            project.read("game.prg").len()
+        });
+        assert!(3 * packed <= 2 * plain, "{machine}: {packed} of {plain}");
+
+        let files = std::fs::read_dir(project.path(&format!("{machine}/src"))).unwrap();
+        let code: String = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+        assert!(code.lines().count() < 600 && !code.contains("unsafe") && !code.contains("assembly!"));
+    }
+}
