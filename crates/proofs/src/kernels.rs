@@ -35,10 +35,15 @@ pub struct Measurement {
     pub result: u16,
 }
 
-/// The Rust source of each kernel. Its C twin is beside it.
-pub fn all() -> Result<Vec<PathBuf>> {
-    let mut paths =
-        fs::read_dir(checkout("tests/benchmarks"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+/// The folders of the kernels that the compiler was tuned on.
+pub const TUNED: [&str; 3] = ["classic", "tasks", "games"];
+/// The folder of those whose code nobody reads.
+pub const HELD_OUT: &str = "held-out";
+
+/// The Rust source of each kernel in a folder. Its C twin is beside it.
+pub fn of_set(set: &str) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(checkout("tests/benchmarks").join(set))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "rs"));
     paths.sort();
     Ok(paths)
@@ -53,10 +58,10 @@ pub fn measure_rust(source: &std::path::Path, machine: Target) -> Result<Measure
         .items
         .iter()
         .filter(|item| (item.is_code || is_table(item)) && !OVERHEAD.iter().any(|part| item.name.contains(part)));
-    run(boot(machine, &program.prg)?, machine, kernel.address, counted.map(|item| u64::from(item.size)).sum())
+    run(&mut *boot(machine, &program.prg)?, machine, kernel.address, counted.map(|item| u64::from(item.size)).sum())
 }
 
-pub fn run(mut machine: Box<dyn Machine>, target: Target, kernel: u32, bytes: u64) -> Result<Measurement> {
+pub fn run(machine: &mut dyn Machine, target: Target, kernel: u32, bytes: u64) -> Result<Measurement> {
     let register = |machine: &dyn Machine, names: &[&str]| {
         let found = machine
             .registers()
@@ -80,7 +85,7 @@ pub fn run(mut machine: Box<dyn Machine>, target: Target, kernel: u32, bytes: u6
 }
 
 /// Returns the CPU's cycles on arrival.
-fn run_to(machine: &mut dyn Machine, address: u32) -> Result<u64> {
+pub fn run_to(machine: &mut dyn Machine, address: u32) -> Result<u64> {
     for _ in 0..MAX_STEPS {
         if machine.pc() == address {
             return Ok(machine.stats().cycles - machine.stats().stalled);

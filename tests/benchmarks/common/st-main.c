@@ -1,4 +1,4 @@
-/* Start-up for gcc, and the two library routines that it calls. Debian's C library is for the 68020. */
+/* Start-up for gcc, and the library routines that it calls. Debian's C library is for the 68020. */
 #include "kernel.h"
 
 __asm__(".section .init\n.globl _start\n_start: clr.l -(%sp)\nmove.w #0x20,-(%sp)\ntrap #1\n"
@@ -14,8 +14,18 @@ void *memset(void *to, int byte, size_t size) {
     return to;
 }
 
-void *memmove(u8 *to, const u8 *from, size_t size) {
-    size_t i;
-    for (i = 0; i < size; i++) to[to < from ? i : size - 1 - i] = from[to < from ? i : size - 1 - i];
+void *memcpy(void *to, const void *from, size_t size) {
+    u8 *next = to;
+    const u8 *source = from;
+    if ((((size_t)next | (size_t)source) & 1) == 0) {
+        for (; size >= 4; size -= 4, next += 4, source += 4) *(u32 *)next = *(const u32 *)source;
+    }
+    while (size--) *next++ = *source++;
+    return to;
+}
+
+void *memmove(void *to, const void *from, size_t size) {
+    if (to < from) return memcpy(to, from, size);
+    while (size--) ((u8 *)to)[size] = ((const u8 *)from)[size];
     return to;
 }

@@ -1,15 +1,28 @@
-//! Prints how the compiler's code compares with gcc's and cc65's, for the kernels that are given or else for all.
+//! Prints how the compiler's code compares with gcc's and Oscar64's.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use clap::Parser;
 use petri_compiler::Target;
 use petri_machine::{Executable, Segment};
 use petri_proofs::kernels::{self, Measurement, measure_rust};
 use petri_proofs::{boot, checkout};
 use rayon::prelude::*;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Kernels, or folders of `tests/benchmarks`. By default all
+    kernels: Vec<String>,
+    /// The compiler to compare the 6502's code with. Without it, only the 68000's is measured
+    #[arg(long, value_name = "FILE")]
+    oscar64: Option<PathBuf>,
+    /// Leave out the 68000
+    #[arg(long, requires = "oscar64")]
+    only_6502: bool,
+}
 
 const ST_ORIGIN: u32 = 0x1_0100;
 
@@ -38,6 +51,7 @@ fn gcc(source: &Path) -> Result<Measurement> {
     let flags = [
         "-m68000",
         "-O2",
+        "-mstrict-align",
         "-ffunction-sections",
         "-fno-asynchronous-unwind-tables",
         "-fno-tree-loop-distribute-patterns",
@@ -45,7 +59,7 @@ fn gcc(source: &Path) -> Result<Measurement> {
     output(tool("gcc").args(flags).args(["-c", "-o", "main.o"]).arg(checkout("tests/benchmarks/common/st-main.c")))?;
     output(
         tool("gcc")
-            .args(&flags[..4])
+            .args(&flags[..5])
             .args(["-nostdlib", "-static", "-Wl,-N,--gc-sections,--build-id=none", "-o", "elf", "main.o"])
             .arg(format!("-Wl,-Ttext-segment=0,--section-start=.init={ST_ORIGIN:#x}"))
             .arg(source)
@@ -69,66 +83,93 @@ fn gcc(source: &Path) -> Result<Measurement> {
     let size = counted.filter_map(|line| line.split_whitespace().nth(1)?.parse::<u64>().ok()).sum();
     let program =
         Executable { entry: ST_ORIGIN, segments: vec![Segment { address: ST_ORIGIN, bytes, zeroed: 0x8000 }] };
-    let machine = petri_st::St::with_executable(&program, &petri_st::Options::default())?;
-    kernels::run(Box::new(machine), Target::St, address(&symbols, 0, "kernel")?, size)
+    let mut machine = petri_st::St::with_executable(&program, &petri_st::Options::default())?;
+    kernels::run(&mut machine, Target::St, address(&symbols, 0, "kernel")?, size)
 }
 
 /// The size is what the kernel adds to a program with an empty one.
-fn cc65(source: &Path, flags: &[&str]) -> Result<Measurement> {
+fn oscar64(compiler: &Path, source: &Path, level: &str) -> Result<Measurement> {
     let folder = tempfile::tempdir()?;
-    fs::copy(checkout("tests/benchmarks/common/c64-main.c"), folder.path().join("main.c"))?;
-    let build = |kernel: &str| {
-        fs::write(folder.path().join("kernel.c"), kernel)?;
-        let mut cl65 = Command::new("cl65");
-        cl65.current_dir(folder.path()).args(["-t", "c64", "-Ln", "labels", "-o", "prg"]).args(flags);
-        output(
-            cl65.arg("-I")
-                .arg(checkout("tests/benchmarks"))
-                .arg("-I")
-                .arg(checkout("tests/benchmarks/common"))
-                .args(["main.c", "kernel.c"]),
-        )?;
-        anyhow::Ok(fs::read(folder.path().join("prg"))?)
+    let build = |kernel: &Path| {
+        let main = checkout("tests/benchmarks/common/c64-main.c");
+        output(Command::new(compiler).current_dir(&folder).args([level, "-o=out.prg"]).args([&main, kernel]))?;
+        anyhow::Ok(fs::read(folder.path().join("out.prg"))?)
     };
-    let (empty, program) =
-        (build("unsigned short kernel(unsigned short seed) { return seed; }")?, build(&fs::read_to_string(source)?)?);
-    let kernel = address(&fs::read_to_string(folder.path().join("labels"))?, 1, "._kernel")?;
-    kernels::run(boot(Target::C64, &program)?, Target::C64, kernel, (program.len() - empty.len()) as u64)
+    let empty = folder.path().join("empty.c");
+    fs::write(&empty, "__noinline unsigned short kernel(unsigned short seed) { return seed; }")?;
+    let (empty, program) = (build(&empty)?, build(source)?);
+    let labels = fs::read_to_string(folder.path().join("out.lbl"))?;
+    let (mut machine, bytes) = (boot(Target::C64, &program)?, (program.len() - empty.len()) as u64);
+    let measured = kernels::run(&mut *machine, Target::C64, address(&labels, 1, ".kernel")?, bytes)?;
+    // Its results travel in the zero page, at places of its choice, and `main` stores them at once.
+    for _ in 0..8 {
+        machine.step().map_err(|stop| anyhow::anyhow!("the program stopped: {stop:?}"))?;
+    }
+    let result = address(&labels, 1, ".result")?;
+    Ok(Measurement {
+        result: u16::from_le_bytes([result, result + 1].map(|at| machine.peek(at).unwrap_or(0))),
+        ..measured
+    })
 }
 
-fn compare(source: &Path, machine: Target) -> Result<[Measurement; 2]> {
-    let (ours, twin) = (measure_rust(source, machine)?, source.with_extension("c"));
-    let peers = match machine {
-        Target::St => vec![gcc(&twin)?],
-        Target::C64 => vec![cc65(&twin, &["-Oirs"])?, cc65(&twin, &["-Oirs", "-Cl"])?],
+/// Ours and the peer's. Of Oscar64's builds, the quickest with the right result counts, with its own size.
+fn compare(source: &Path, oscar: Option<&Path>) -> Result<[Measurement; 2]> {
+    let (ours, twin) = (measure_rust(source, oscar.map_or(Target::St, |_| Target::C64))?, source.with_extension("c"));
+    let peers = match oscar {
+        None => vec![gcc(&twin)],
+        Some(compiler) => ["-O2", "-O3"].map(|level| oscar64(compiler, &twin, level)).into(),
     };
-    ensure!(peers.iter().all(|peer| peer.result == ours.result), "the results differ: {ours:?}, {peers:?}");
-    let least = |measure: fn(&Measurement) -> u64| peers.iter().map(measure).min().unwrap_or(0);
-    Ok([ours, Measurement { cycles: least(|peer| peer.cycles), bytes: least(|peer| peer.bytes), ..ours }])
+    let right = peers.iter().flatten().filter(|peer| peer.result == ours.result);
+    let best = right.min_by_key(|peer| (peer.cycles, peer.bytes));
+    Ok([ours, *best.with_context(|| format!("the results differ: {ours:?}, {peers:?}"))?])
+}
+
+fn table(title: &str, sources: &[PathBuf], oscar: Option<&Path>) {
+    let peer = oscar.map_or("gcc", |_| "Oscar64");
+    println!("| {title} | cycles | {peer} | ratio | bytes | {peer} | ratio |\n|---|--:|--:|--:|--:|--:|--:|");
+    let rows: Vec<_> = sources.par_iter().map(|source| compare(source, oscar)).collect();
+    let mut ratios = Vec::new();
+    for (source, row) in sources.iter().zip(rows) {
+        let name = source.file_stem().unwrap_or_default().display();
+        match row {
+            Ok([ours, theirs]) => {
+                let [time, size] = [ours.cycles as f64 / theirs.cycles as f64, ours.bytes as f64 / theirs.bytes as f64];
+                let Measurement { cycles, bytes, .. } = ours;
+                println!(
+                    "| {name} | {cycles} | {} | {time:.2} | {bytes} | {} | {size:.2} |",
+                    theirs.cycles, theirs.bytes
+                );
+                ratios.push([time, size]);
+            }
+            Err(error) => println!("| {name} | not compared: {} |", format!("{error:#}").replace('\n', " ")),
+        }
+    }
+    let [time, size] =
+        [0, 1].map(|which| (ratios.iter().map(|row| row[which].ln()).sum::<f64>() / ratios.len() as f64).exp());
+    println!("| **geometric mean of {}** | | | **{time:.2}** | | | **{size:.2}** |\n", ratios.len());
 }
 
 fn main() -> Result<()> {
-    let given = std::env::args_os().skip(1).map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
-    let sources = if given.is_empty() { kernels::all()? } else { given };
-    for (machine, peer) in [(Target::St, "gcc"), (Target::C64, "cc65")] {
-        let rows = sources
-            .par_iter()
-            .map(|source| compare(source, machine).with_context(|| source.display().to_string()))
-            .collect::<Result<Vec<_>>>()?;
-        println!("| kernel | cycles | {peer} | ratio | bytes | {peer} | ratio |\n|---|--:|--:|--:|--:|--:|--:|");
-        let ratios = |[ours, theirs]: &[Measurement; 2]| {
-            [ours.cycles as f64 / theirs.cycles as f64, ours.bytes as f64 / theirs.bytes as f64]
-        };
-        for (source, row @ [ours, theirs]) in sources.iter().zip(&rows) {
-            let (name, [time, size]) = (source.file_stem().unwrap_or_default().display(), ratios(row));
-            println!(
-                "| {name} | {} | {} | {time:.2} | {} | {} | {size:.2} |",
-                ours.cycles, theirs.cycles, ours.bytes, theirs.bytes
-            );
+    let mut arguments = Arguments::parse();
+    if arguments.kernels.is_empty() {
+        arguments.kernels = kernels::TUNED.into_iter().chain([kernels::HELD_OUT]).map(String::from).collect();
+    }
+    let (files, folders): (Vec<_>, Vec<_>) = arguments.kernels.iter().partition(|name| name.ends_with(".rs"));
+    let mut sets = folders.into_iter().map(|name| Ok((&**name, kernels::of_set(name)?))).collect::<Result<Vec<_>>>()?;
+    if !files.is_empty() {
+        sets.push(("kernel", files.into_iter().map(std::path::absolute).collect::<Result<_, _>>()?));
+    }
+    let oscar = arguments.oscar64.map(std::path::absolute).transpose()?;
+    for (title, sources) in &sets {
+        if !arguments.only_6502 {
+            table(title, sources, None);
         }
-        let [time, size] =
-            [0, 1].map(|which| (rows.iter().map(|row| ratios(row)[which].ln()).sum::<f64>() / rows.len() as f64).exp());
-        println!("| **geometric mean** | | | **{time:.2}** | | | **{size:.2}** |\n");
+        if oscar.is_some() {
+            table(title, sources, oscar.as_deref());
+        }
+    }
+    if oscar.is_none() {
+        println!("The 6502's code was not measured. For that, run `make bench OSCAR64=path/to/oscar64`.");
     }
     Ok(())
 }

@@ -8,23 +8,22 @@ const SLACK_PERCENT: u64 = 5;
 #[test]
 fn kernels_give_their_results_within_their_budgets_of_cycles() {
     let table = std::fs::read_to_string(checkout("tests/benchmarks/budgets.txt")).unwrap();
-    let rows: Vec<Vec<&str>> =
-        table.lines().filter(|line| !line.starts_with('#')).map(|line| line.split_whitespace().collect()).collect();
-    let sources = kernels::all().unwrap();
-    assert_eq!(sources.len(), rows.len());
-    sources.par_iter().zip(rows).for_each(|(source, row)| {
-        assert_eq!(source.file_stem().unwrap(), row[0]);
-        for (machine, budget) in MACHINES.into_iter().zip(&row[2..]) {
-            let (measured, budget) = (kernels::measure_rust(source, machine).unwrap(), budget.parse::<u64>().unwrap());
-            assert_eq!(measured.result.to_string(), row[1], "{} on the {machine}", row[0]);
-            assert!(
-                measured.cycles * 100 <= budget * (100 + SLACK_PERCENT),
-                "{} on the {machine} takes {}",
-                row[0],
-                measured.cycles
-            );
-        }
-    });
+    let rows = table.lines().filter(|line| !line.starts_with('#')).map(|line| line.split_whitespace().collect());
+    let rows: Vec<Vec<&str>> = rows.collect();
+    let sources: Vec<_> = kernels::TUNED.iter().flat_map(|set| kernels::of_set(set).unwrap()).collect();
+    let measure = |source: &std::path::PathBuf| {
+        let (name, [st, c64]) =
+            (source.file_stem().unwrap(), MACHINES.map(|it| kernels::measure_rust(source, it).unwrap()));
+        assert_eq!(st.result, c64.result, "{name:?}");
+        let is_within = |row: &Vec<&str>| {
+            let fits = |cycles, budget: &str| cycles * 100 <= budget.parse::<u64>().unwrap() * (100 + SLACK_PERCENT);
+            name == row[0] && st.result.to_string() == row[1] && fits(st.cycles, row[2]) && fits(c64.cycles, row[3])
+        };
+        (rows.iter().any(is_within), format!("{:16} {:6} {:8} {:8}", name.display(), st.result, st.cycles, c64.cycles))
+    };
+    let measured: Vec<_> = sources.par_iter().map(measure).collect();
+    let wrong: Vec<&str> = measured.iter().filter(|(is_within, _)| !is_within).map(|(_, row)| &**row).collect();
+    assert!(wrong.is_empty() && rows.len() == sources.len(), "these were measured:\n{}", wrong.join("\n"));
 }
 
 /// `move.l (a1)+,(a0)+` takes 20 cycles, and `move.l d0,(a0)+` 12.
