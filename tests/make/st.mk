@@ -11,7 +11,7 @@ bench: bench-games
 
 conformance-st:
 	PETRI_VECTORS="$(abspath $(PETRI_VECTORS))" $(ST_CONFORMANCE) --skip full::
-	cargo test -p petri-st --test it sound::
+	cargo test -p petri-st --test it sound:: -- --nocapture
 
 conformance-full-st:
 	PETRI_RANDOM_PROGRAMS=10000 PETRI_RANDOM_INPUTS=30000 cargo test -p petri-st -p petri-games --test it -- robustness random_input

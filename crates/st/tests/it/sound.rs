@@ -51,6 +51,7 @@ fn a_tone_is_the_clock_over_sixteen_times_its_period_on_each_channel() {
         let [low, high] = period.to_le_bytes();
         let samples = play(&[(2 * channel, low), (2 * channel + 1, high), (7, !(1 << channel)), (8 + channel, 15)], 60);
         let error = hertz(&samples[9600..]) / (CLOCK / 16.0 / f64::from(period)) - 1.0;
+        println!("YM2149, period {period}: the pitch is off by {:.5}%", 100.0 * error);
         assert!(error.abs() < 0.0001, "period {period}: {error}");
     }
 }
@@ -59,7 +60,9 @@ fn a_tone_is_the_clock_over_sixteen_times_its_period_on_each_channel() {
 fn a_tone_above_hearing_leaves_no_alias_above_minus_60_decibels() {
     for period in 1..=5 {
         let samples = play(&[(0, period), (7, 0xFE), (8, 15)], 40);
-        assert!(samples[14_400..].iter().all(|sample| sample.abs() <= 5), "period {period}");
+        let peak = samples[14_400..].iter().map(|sample| sample.abs()).max().unwrap();
+        println!("YM2149, period {period}: aliases reach {peak}, where an audible tone reaches 5450");
+        assert!(peak <= 5, "period {period}");
     }
 }
 
@@ -69,6 +72,7 @@ fn each_volume_is_three_decibels_above_the_last() {
     assert_eq!(level(0), 0.0);
     for volume in 1..15 {
         let step = 20.0 * (level(volume + 1) / level(volume)).log10();
+        println!("YM2149, volume {volume}: the next is {step:.2} dB louder");
         assert!((step - 3.0).abs() < 0.2, "volume {volume}: {step}");
     }
 }
@@ -91,7 +95,9 @@ fn the_sixteen_envelopes_have_the_shapes_of_the_data_sheet() {
 #[test]
 fn noise_changes_at_half_of_its_steps() {
     let changes = 2.0 * hertz(&play(&[(6, 31), (7, 0xF7), (8, 15)], 400)[9600..]);
-    assert!((changes / (CLOCK / 16.0 / 31.0 / 2.0) - 1.0).abs() < 0.05, "{changes}");
+    let error = changes / (CLOCK / 16.0 / 31.0 / 2.0) - 1.0;
+    println!("YM2149, noise: its rate is off by {:.1}%", 100.0 * error);
+    assert!(error.abs() < 0.05, "{changes}");
 }
 
 #[test]
