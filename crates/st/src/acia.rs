@@ -39,11 +39,12 @@ pub struct Acia {
 }
 
 impl Acia {
-    pub fn new() -> Self {
+    /// `received` is what the data register holds until a byte arrives.
+    pub fn new(received: u8) -> Self {
         Self {
             control: MASTER_RESET,
             divider_start: 0,
-            received: 0,
+            received,
             receiver_full: false,
             lost_byte: false,
             overrun: false,
@@ -109,7 +110,7 @@ impl Acia {
 
     pub fn write_control(&mut self, value: u8, now: Cycle) {
         if value & CONTROL_DIVIDER == MASTER_RESET {
-            *self = Self { received: self.received, ..Self::new() };
+            *self = Self::new(self.received);
         } else if (value ^ self.control) & CONTROL_DIVIDER != 0 {
             self.divider_start = now;
         }

@@ -63,15 +63,12 @@ reset:
         lea     -12(a0),a0              ; entry point, return address, basepage
         move.l  (a0)+,-(sp)
         move.w  #$0300,-(sp)
-        move.l  #returned,(a0)
+        move.l  #RETURNED,(a0)
         move.l  a0,usp
         movea.l 16(a1),a4               ; data
         movea.l 24(a1),a5               ; BSS
         suba.l  a0,a0                   ; which says that this is no desk accessory
         rte
-returned:
-        clr.w   -(sp)
-        trap    #1
 
 from_disk:
         move.w  #HOST_START,HOST_COMMAND
@@ -90,7 +87,7 @@ run_child:
         movea.l d0,a1
         movea.l 4(a1),a0
         move.l  a1,-(a0)
-        move.l  #returned,-(a0)
+        move.l  #RETURNED,-(a0)
         move.l  a0,usp
         movea.l a0,a6
         movea.l 16(a1),a4

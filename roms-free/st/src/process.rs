@@ -33,6 +33,10 @@ unsafe extern "C" {
     safe fn leave_child(saved_stack: u32, status: i32) -> !;
 }
 
+/// `clr.w -(sp)` and `trap #1`, which a program returns to. It is in low RAM because the word on top of a new stack must
+/// be 0, as under TOS: many programs push only a word for `Super(0L)`.
+#[unsafe(no_mangle)]
+static RETURNED: [Volatile<u16>; 2] = [Volatile::new(0x4267), Volatile::new(0x4E41)];
 static DEPTH: Volatile<usize> = Volatile::new(0);
 static SAVED_STACKS: [Volatile<u32>; MOST_DEPTH] = [const { Volatile::new(0) }; _];
 

@@ -11,7 +11,7 @@ use crate::clock::{Cycle, NEVER};
 use crate::cpu::{self, ADDRESS_MASK, BusError, Width, vector};
 use crate::floppy::{Drive, FloppyPort};
 use crate::host::Host;
-use crate::ikbd::Ikbd;
+use crate::ikbd::{Ikbd, RESET_DONE};
 use crate::mfp::Mfp;
 use crate::mmu::{Memory, Mmu};
 use crate::rom::Rom;
@@ -101,8 +101,9 @@ impl Bus {
             mfp: Mfp::default(),
             mfp_request: NEVER,
             mfp_due: NEVER,
-            keyboard: Acia::new(),
-            midi: Acia::new(),
+            // The keyboard has said this when it was switched on. Programs poll the register, and some trip over a 0.
+            keyboard: Acia::new(RESET_DONE),
+            midi: Acia::new(0),
             ikbd: Ikbd::new(),
             sound: Ym2149::default(),
             in_step: NEVER,

@@ -14,6 +14,7 @@ use std::fmt;
 use calendar::Calendar;
 use mouse::{LEFT_BUTTON, Mode, Mouse, RIGHT_BUTTON};
 use petri_machine::{Button, Input, Joystick, Key};
+pub use protocol::report::RESET_DONE;
 use protocol::{command, parameter_count, report};
 
 use crate::acia::BITS_PER_BYTE;

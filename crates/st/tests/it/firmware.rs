@@ -35,6 +35,16 @@ fn a_program_passes_on_its_status() {
 }
 
 #[test]
+fn a_program_may_return_and_finds_a_zero_on_its_stack_and_the_keyboards_greeting() {
+    let lines = "clr.w -(sp)| move.w #$20,-(sp)| trap #1| moveq #0,d1| move.b $FFFC02,d1| move.w d1,-(sp)\
+        | move.w #$4C,-(sp)| trap #1";
+    for (lines, status) in [(lines, 0xF1), ("rts", 0)] {
+        let mut st = petri_st::St::with_program(&crate::common::program(lines), &Options::default()).unwrap();
+        assert_eq!(finish(&mut st, 1).0, Stop::Exit(status));
+    }
+}
+
+#[test]
 fn vt52_sequences_give_the_screens_that_plain_text_does() {
     let pairs = [
         ("junk\x1BEab", "ab"),
