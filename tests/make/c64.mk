@@ -14,6 +14,7 @@ bench: bench-machines
 conformance-c64:
 	PETRI_VECTORS="$(abspath $(PETRI_VECTORS))" cargo test -p petri-cpu6502 --test conformance -- --nocapture
 	$(C64_CONFORMANCE) peers
+	cargo test -p petri-c64 --test it sound::
 
 conformance-full-c64:
 	PETRI_RANDOM_PROGRAMS=10000 cargo test -p petri-c64 --test it random

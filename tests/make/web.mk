@@ -21,7 +21,7 @@ lint-web: $(WEB_PACKAGES)
 
 # The pages have the committed module. One that is built afresh must give the same frames and sound.
 # The binaries are those that `make test` has built.
-test-web: $(WEB_PACKAGES)
+test-web: $(WEB_PACKAGES) rust-src
 	tests/make/web-module.sh target/fresh
 	$(CARGO) test --quiet --workspace --no-run
 	FRESH_MODULE="$(abspath target/fresh/web-module.wasm.gz)" $(NPM_RUN) test

@@ -8,12 +8,11 @@ use petri_compiler::stages::Lint;
 use petri_compiler::{Program, Target as Computer};
 use petri_harness::internal::{check_writable, read, write};
 use petri_harness::{Error, Result};
+use petri_session::MAX_FILE_BYTES;
 
 use crate::options::machine_name;
 use crate::source::{Chosen, Selection, identity, refused};
-
-/// Far more than any disk holds, so that the disk is what refuses a file.
-const MAX_EXTRA_BYTES: u64 = 1 << 26;
+use crate::web;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Form {
@@ -27,6 +26,8 @@ enum Form {
     Crt,
     /// An ST floppy that starts it
     St,
+    /// A page that plays it in a browser
+    Html,
     /// Its assembly text
     Asm,
     /// What the back end was given
@@ -46,7 +47,7 @@ pub struct Build {
     /// What to write, whatever the suffix
     #[arg(long, value_name = "FORM")]
     emit: Option<Form>,
-    /// Put another file on the disk
+    /// Put another file on the disk, or on the drive of a page
     #[arg(long, value_name = "FILE")]
     add: Vec<PathBuf>,
     /// Make the program smaller: it unpacks itself when it starts
@@ -61,7 +62,7 @@ pub struct Build {
 
 impl Build {
     pub fn execute(&self) -> Result<()> {
-        let (source, form) = (identity(&self.source)?, self.form()?);
+        let (source, form) = (identity(&self.source)?, self.form());
         self.spare(&source)?;
         // A folder that is missing now may be Cargo's `target`, which the build makes.
         self.outputs()
@@ -81,8 +82,8 @@ impl Build {
         let refusal = match (form, machine) {
             (Form::D64 | Form::Crt, Computer::St) => "this is a file for the C64, and the program is for the ST",
             (Form::St, Computer::C64) => "this is a floppy for the ST, and the program is for the C64",
-            (Form::D64 | Form::St, _) => return Ok(()),
-            _ if !self.add.is_empty() => "--add is for a .d64 or a .st",
+            (Form::D64 | Form::St | Form::Html, _) => return Ok(()),
+            _ if !self.add.is_empty() => "--add is for a .d64, a .st or a .html",
             (Form::Elf | Form::Asm | Form::Ir, _) if self.pack => "--pack is for a program, a disk or a cartridge",
             _ => return Ok(()),
         };
@@ -93,7 +94,7 @@ impl Build {
         self.spare(&identity(path)?)?;
         Ok(Extra {
             name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-            bytes: read(path, MAX_EXTRA_BYTES)?,
+            bytes: read(path, MAX_FILE_BYTES)?,
         })
     }
 
@@ -111,10 +112,18 @@ impl Build {
             Form::D64 => ship::disk(&name, &prg, extras),
             Form::Crt => ship::cartridge(&name, &prg),
             Form::St => ship::floppy(&name, &prg, extras),
+            Form::Html => Ok(web::page_of_program(&self.title(), &prg, machine, extras).into()),
             Form::Elf => Ok(program.elf.clone()),
             Form::Asm => Ok(program.assembly.clone().into()),
             Form::Ir => Ok(program.ir.clone().into()),
         }
+    }
+
+    /// A site's first page is named for its place, and not for its game.
+    fn title(&self) -> String {
+        let source =
+            identity(&self.source).ok().filter(|_| self.output.file_stem().is_some_and(|stem| stem == "index"));
+        source.as_ref().unwrap_or(&self.output).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
     fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
@@ -126,17 +135,17 @@ impl Build {
         endangered.map_or(Ok(()), |output| Err(Error::in_file(output, "this is the source, and would be overwritten")))
     }
 
-    fn form(&self) -> Result<Form> {
-        let suffix = self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        match (self.emit, &*suffix) {
-            (Some(form), _) => Ok(form),
-            (_, "elf") => Ok(Form::Elf),
-            (_, "d64") => Ok(Form::D64),
-            (_, "crt") => Ok(Form::Crt),
-            (_, "st") => Ok(Form::St),
-            (_, "html") => Err(Error::in_file(&self.output, format!("Petri cannot write a .{suffix} file"))),
-            _ => Ok(Form::Prg),
-        }
+    fn form(&self) -> Form {
+        self.emit.unwrap_or_else(|| {
+            match &*self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+                "elf" => Form::Elf,
+                "d64" => Form::D64,
+                "crt" => Form::Crt,
+                "st" => Form::St,
+                "html" => Form::Html,
+                _ => Form::Prg,
+            }
+        })
     }
 }
 

@@ -1,8 +1,10 @@
-//! `petri web` and `--save-html`: programs as pages.
+//! `petri web`, `--save-html` and `petri build -o game.html`: programs as pages.
 
 use std::path::Path;
 
+use petri_compiler::ship::Extra;
 use petri_harness::internal::write;
+use petri_machine::Computer;
 use petri_session::{Result, Session};
 use petri_web::{Game, front_page, page};
 
@@ -11,6 +13,12 @@ use crate::games;
 /// The page of a program that has been started as for a headless run.
 pub fn page_of(session: &Session) -> Result<String> {
     Game::of(session).map(|game| page(&game))
+}
+
+/// The page of a program that has just been built.
+pub fn page_of_program(name: &str, program: &[u8], computer: Computer, extras: &[Extra]) -> String {
+    let files: Vec<_> = extras.iter().map(|extra| (&*extra.name, &*extra.bytes)).collect();
+    page(&Game::of_program(name, program, computer, &files))
 }
 
 /// Writes the page with the built-in games.

@@ -89,6 +89,22 @@ test("a name stays text", async (t) => {
   }
 });
 
+test("a page that is built from source has the files that were added", async (t) => {
+  write("level.dat", "forty-two");
+  write("reader.rs", `#![no_std]
+    #![no_main]
+    petri_guest::entry!(main);
+    fn main() {
+      panic!("{:?}", petri_guest::fs::load("level.dat", &mut [0; 20]).map(|bytes| bytes.len()));
+    }`);
+  for (const machine of ["st", "c64"]) {
+    run(`petri build reader.rs --machine ${machine} --add level.dat -o index.html`);
+    const page = await open(browser, t, "index.html");
+    await page.getByText("Ok(9)").waitFor();
+    assert.equal(await page.title(), "reader");
+  }
+});
+
 test("a page takes no ROM of the user's", () => {
   write("characters.bin", Buffer.alloc(4096));
   assert.match(run("petri run stick.prg --chargen characters.bin --save-html rom.html", 2), /--save-html takes no ROM/);

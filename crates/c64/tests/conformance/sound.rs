@@ -27,6 +27,9 @@ fn ours(file: &[u8], model: SidModel) -> Vec<f64> {
     (options.sid, options.standard_is_chosen) = (Some(model), true);
     let mut c64 = C64::new(Some(&Program::parse(file).unwrap()), &options).unwrap();
     c64.listen(true);
+    // VICE's recording of a tune may lack its first moments.
+    run(&mut c64, 50).unwrap();
+    c64.take_samples();
     run(&mut c64, 51 * SECONDS as u32).unwrap();
     c64.take_samples().into_iter().map(f64::from).collect()
 }
@@ -47,7 +50,7 @@ fn vices(program: &Path, model: SidModel) -> Vec<f64> {
         vice.args("-drive8type 0 -autostartprgmode 1 +autostart-warp".split(' '));
     }
     vice.args(["-sidenginemodel", if model == SidModel::Mos6581 { "256" } else { "257" }]);
-    vice.args(["-limitcycles", &((SECONDS + 5) * 985_248).to_string()]).arg(program);
+    vice.args(["-limitcycles", &((SECONDS + 6) * 985_248).to_string()]).arg(program);
     vice.current_dir(&folder)
         .env("HOME", folder.path())
         .stdout(Stdio::null())
