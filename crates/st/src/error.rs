@@ -30,6 +30,8 @@ pub enum LoadError {
     Firmware,
     #[error("the disk has no program `{name}`; the programs there are: {programs}")]
     NoSuchFile { name: String, programs: String },
+    #[error("{path}: {cause}")]
+    DamagedProgram { path: String, cause: String },
     #[error(
         "nothing to run: there is no boot sector, AUTO folder or program in the root; --file names one in a folder"
     )]

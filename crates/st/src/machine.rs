@@ -73,6 +73,7 @@ impl St {
     /// program. A TOS with none of those shows its desktop.
     pub fn switched_on(file: Option<&str>, options: &Options) -> Result<Self, LoadError> {
         let starts = options.disk.as_ref().map_or(Ok(Vec::new()), |floppy| startup::sequence(floppy, file))?;
+        options.disk.iter().try_for_each(|floppy| startup::check(floppy, &starts))?;
         let is_marked = options.disk.as_ref().is_some_and(|floppy| startup::needs_colour(floppy, &starts));
         let boots =
             file.is_none() && options.disk.as_ref().is_some_and(|floppy| !startup::automatic(floppy).is_empty());

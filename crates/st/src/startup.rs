@@ -59,11 +59,25 @@ pub fn sequence(floppy: &Floppy, file: Option<&str>) -> Result<Vec<Start>, LoadE
     Ok(vec![program(found.ok_or_else(missing)?, folder)])
 }
 
+fn read(floppy: &Floppy, path: &str, bytes: u32) -> Option<Vec<u8>> {
+    floppy.read_file(&path["A:\\".len()..].replace('\\', "/"), 0, bytes).ok()
+}
+
+/// Refuses a disk whose only start is a program that cannot be loaded. What runs before one may make it unnecessary.
+pub fn check(floppy: &Floppy, starts: &[Start]) -> Result<(), LoadError> {
+    let [Start::Program { path, .. }] = starts else { return Ok(()) };
+    let cause = match read(floppy, path, u32::MAX).map(|file| crate::text_of(&file)) {
+        Some(Ok(_) | Err(LoadError::TooLarge { .. })) => return Ok(()),
+        Some(Err(error)) => error.to_string(),
+        None => "its chain of clusters is damaged".to_owned(),
+    };
+    Err(LoadError::DamagedProgram { path: path.clone(), cause })
+}
+
 /// Whether any of those programs is marked for the colour monitor.
 pub fn needs_colour(floppy: &Floppy, starts: &[Start]) -> bool {
     starts.iter().any(|start| {
         let Start::Program { path, .. } = start else { return false };
-        let header = floppy.read_file(&path["A:\\".len()..].replace('\\', "/"), 0, gemdos::HEADER_BYTES as u32);
-        header.is_ok_and(|header| gemdos::is_marked_for_colour(&header))
+        read(floppy, path, gemdos::HEADER_BYTES as u32).is_some_and(|header| gemdos::is_marked_for_colour(&header))
     })
 }

@@ -76,6 +76,10 @@ pub struct Host {
     files: Files,
     /// What is left to start from the disk; `None` if a program is in memory instead.
     starts: Option<VecDeque<Start>>,
+    /// Whether the next program that is loaded is one of those.
+    is_starting: bool,
+    /// Why one of them has been passed over.
+    start_failure: Option<String>,
     command_line: String,
     is_for_gem: bool,
     /// Each trap and function once, and how many of them have been told of.
@@ -101,6 +105,8 @@ impl Host {
             drives: Drives::new(options.link(), if starts.is_some() { DRIVE_A } else { DRIVE_C }),
             files: Files::new(protocol::FIRST_FILE_HANDLE),
             starts: starts.map(VecDeque::from),
+            is_starting: false,
+            start_failure: None,
             command_line: options.command_line.clone(),
             is_for_gem: startup::is_for_gem(&options.name),
             unknown_calls: Vec::new(),
@@ -122,6 +128,9 @@ impl Host {
     }
 
     pub fn take_warning(&mut self) -> Option<String> {
+        if self.start_failure.is_some() {
+            return self.start_failure.take();
+        }
         let &(trap, function) = self.unknown_calls.get(self.warned)?;
         self.warned += 1;
         Some(crash::describe_unknown_call(trap, function))
@@ -275,12 +284,18 @@ impl Host {
     }
 
     fn load(&mut self, path: &str, basepage: u32, reach: &mut Reach) -> Result<()> {
-        let file = self.read_program(path, reach)?;
-        self.use_drive(file.len() as u32);
-        loader::load_child(reach.ram.0, &file, basepage).map_err(|error| match error {
-            LoadError::TooLarge { .. } => GemdosError::NoMemory,
-            _ => GemdosError::NotAProgram,
-        })
+        let loaded = self.read_program(path, reach).map_err(|code| (code, "its file cannot be read".to_owned()));
+        let loaded = loaded.and_then(|file| {
+            self.use_drive(file.len() as u32);
+            loader::load_child(reach.ram.0, &file, basepage).map_err(|error| match error {
+                LoadError::TooLarge { .. } => (GemdosError::NoMemory, error.to_string()),
+                _ => (GemdosError::NotAProgram, error.to_string()),
+            })
+        });
+        if let (true, Err((_, cause))) = (std::mem::take(&mut self.is_starting), &loaded) {
+            self.start_failure = Some(format!("{path} cannot be started: {cause}"));
+        }
+        loaded.map_err(|(code, _)| code)
     }
 
     /// A program finds its path in the buffer's first half, and its command line in the second.
@@ -291,6 +306,7 @@ impl Host {
             }
             (Some(Start::Program { path, folder }), disk) => {
                 Volumes { drives: &mut self.drives, disk: disk.as_mut() }.change_folder(&folder)?;
+                self.is_starting = true;
                 let mut record = path.into_bytes();
                 record.resize(petri_media::SECTOR_BYTES / 2, 0);
                 record.extend(loader::counted(&self.command_line));

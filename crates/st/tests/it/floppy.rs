@@ -132,6 +132,18 @@ fn a_disk_runs_its_boot_sector_then_its_auto_folder_and_then_its_first_program()
 }
 
 #[test]
+fn a_damaged_program_on_a_disk_is_named() {
+    let mut floppy = Floppy::new(FloppyFormat::St);
+    floppy.add_file("GAME.TOS", &printing("3", EXIT)[..30]).unwrap();
+    let error = St::switched_on(None, &holding(floppy.clone())).err().unwrap().to_string();
+    assert!(error.starts_with("A:\\GAME.TOS: truncated"), "{error}");
+    floppy.add_file("AUTO/FIRST.PRG", &printing("1", EXIT)).unwrap();
+    let mut st = St::switched_on(None, &holding(floppy)).unwrap();
+    assert_eq!(finish(&mut st, 50).1, "1");
+    assert!(st.take_warning().unwrap().starts_with("A:\\GAME.TOS cannot be started: truncated"));
+}
+
+#[test]
 fn a_child_gets_its_command_line_and_gives_back_its_status_memory_and_files() {
     let open = "clr.w -(sp)| pea name| move.w #$3D,-(sp)| trap #1";
     let child = format!(
