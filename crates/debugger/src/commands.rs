@@ -24,7 +24,7 @@ const MAX_BEAM: u64 = 511;
 impl Debugger {
     /// The next instruction, with its function and its line.
     pub fn position(&self) -> String {
-        views::position(&self.session, self.calls()[0], self.view().call)
+        views::position(&self.session, self.calls()[0], self.call_with_line())
     }
 
     /// Obeys a line, and gives the answer; or `None` for `quit`.
@@ -163,7 +163,7 @@ impl Debugger {
         let (sources, program) = (self.sources()?, self.session.program());
         let line = match place.map(|word| program.place(&word.raw)).transpose()? {
             Some(place) => place.line.or(sources.own_level(place.address()).map(|level| level.line)),
-            None => self.view().call.level.map(|level| level.line),
+            None => self.call_with_line().level.map(|level| level.line),
         };
         line.map_or_else(|| invalid("the code here has no source line".into()), |line| views::source(sources, line))
     }

@@ -48,6 +48,12 @@ impl Debugger {
         calls
     }
 
+    /// The call in view. If the optimiser has merged several of its lines here, the nearest caller that has a line.
+    pub(crate) fn call_with_line(&self) -> Call {
+        let (shown, has_line) = (self.view().call, |call: &Call| call.level.is_some_and(|it| it.line.number != 0));
+        shown.level.and_then(|_| self.view().with_callers().map(|view| view.call).find(has_line)).unwrap_or(shown)
+    }
+
     /// From the call in focus, or else the innermost that the program's author wrote.
     pub(crate) fn view(&self) -> View<'_> {
         let (calls, sources) = (self.calls(), &self.session.program().sources);

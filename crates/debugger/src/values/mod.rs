@@ -104,6 +104,14 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    /// This view, and then those from each of its callers.
+    pub fn with_callers(&self) -> impl Iterator<Item = Self> + use<'a> {
+        let (session, own) = (self.session, self.call);
+        let is_own = move |call: &Call| (call.level, call.frame.base) == (own.level, own.frame.base);
+        let callers = session.calls().into_iter().skip_while(move |call| !is_own(call)).skip(1);
+        [own].into_iter().chain(callers).map(move |call| Self { session, call })
+    }
+
     fn sources(&self) -> &'a Sources {
         &self.session.program().sources
     }

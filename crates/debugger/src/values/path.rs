@@ -39,7 +39,7 @@ impl<'a> View<'a> {
         followed.map_or_else(|| invalid(format!("{} points to no value", quoted(path))), Ok)
     }
 
-    /// A local, a static or a symbol.
+    /// A local, a static, a symbol, or a local of the nearest caller that has it.
     fn find(&self, name: &str) -> Result<Value<'a>> {
         let locals = self.locals();
         if let Some((_, value)) = locals.iter().find(|(local, _)| local == name) {
@@ -58,12 +58,20 @@ impl<'a> View<'a> {
                 Ok(Value { of: None, bytes: Byte::in_memory(address, size as usize) })
             }
             (_, Err(error)) if self.sources().is_empty() => Err(error),
+            _ if let Some(value) = self.with_callers().find_map(|view| view.own_local(name)) => Ok(value),
             _ => {
                 let statics = self.sources().statics().filter_map(|(path, ..)| path.rsplit("::").next());
                 let hint = suggestion(name, locals.iter().map(|(name, _)| &**name).chain(statics));
                 invalid(format!("there is no variable {} here{hint}", quoted(name)))
             }
         }
+    }
+
+    /// A closure's lost capture does not count, since the variable itself belongs to a caller.
+    fn own_local(&self, name: &str) -> Option<Value<'a>> {
+        let is_closure = self.call.function(self.session.program()).ends_with("{{closure}}");
+        let (_, value) = self.locals().into_iter().find(|(local, _)| local == name)?;
+        Some(value).filter(|value| !(is_closure && value.is_lost()))
     }
 
     fn index(&self, word: &str) -> Result<usize> {

@@ -120,6 +120,30 @@ fn a_game_is_debugged_and_profiled_by_its_source() {
 }
 
 #[test]
+fn the_line_that_last_changed_the_action_templates_score_is_found_backwards() {
+    let project = Project::new();
+    for machine in MACHINES {
+        project.petri(&format!("new {machine} --machine {machine} --template action")).gives(0, &[]);
+        let last_line_with = |file: &str, text: &str| {
+            let lines: Vec<_> =
+                project.text(&format!("{machine}/src/{file}")).lines().map(|it| it.contains(text)).collect();
+            format!("src/{file}:{}", 1 + lines.iter().rposition(|&has| has).expect(text))
+        };
+        let (stop, kill) =
+            (last_line_with("screens.rs", "= draw_sprites("), last_line_with("rules.rs", "self.score.add_tens("));
+        let commands = format!(
+            "wait sound|wait 10|joy fire|wait 400|break {stop}|continue|print game|print game.score|\
+             delete|watch game.score|reverse|backtrace|print game.score"
+        );
+        let texts =
+            [&format!("play at {stop}\n"), "game = Game { ship: (", ", lives: 3, ", &format!("collide at {kill}\n")];
+        let out = project.debug(machine, &commands).gives(0, &texts).out;
+        let scores: Vec<_> = out.lines().filter(|line| line.starts_with("game.score = Score([48, ")).collect();
+        assert!(matches!(scores[..], [after, before] if after != before), "{out}");
+    }
+}
+
+#[test]
 fn a_script_sees_a_static_as_its_source_lays_it_out_however_it_is_split() {
     let project = Project::new();
     project.write("split.rs", include_str!("guests/split.rs"));
