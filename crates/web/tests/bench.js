@@ -1,6 +1,7 @@
-// The figures of docs/browser.md. Each is the best of three.
+// The figures of docs/browser.md. Each is the best of three. PROGRAMS may list more files, as PATH does folders.
 
-import { gamesIn, go, launch, read, run } from "./support.js";
+import { delimiter, resolve } from "node:path";
+import { ROOT, gamesIn, go, launch, read, run } from "./support.js";
 
 const FRAMES = 1500;
 const browser = await launch();
@@ -37,9 +38,11 @@ async function speed() {
 
 console.log("| game | page | first frame | speed |\n|---|--:|--:|--:|");
 const busy = { "st-life": " --view pixels", "c64-life": " --view pixels" };
-for (const { name } of gamesIn("front.html").map((game) => game.program)) {
-  run(`${name}${busy[name] ?? ""} --save-html game.html`);
+const games = gamesIn("front.html").map(({ program }) => `${program.name}${busy[program.name] ?? ""}`.split(" "));
+const files = (process.env.PROGRAMS?.split(delimiter) ?? []).map((file) => ["petri", "run", resolve(ROOT, file)]);
+for (const words of [...games, ...files]) {
+  run([...words, "--save-html", "game.html"]);
   const [size, first, cost] = [read("game.html").length, await best(() => timeUntil("game.html", "data-played")), await best(speed)];
-  console.log(`| ${name}${busy[name] ?? ""} | ${Math.round(size / 1000)} KB | ${Math.round(first)} ms | ${(1 / cost).toFixed(1)} × |`);
+  console.log(`| ${words.join(" ")} | ${Math.round(size / 1000)} KB | ${Math.round(first)} ms | ${(1 / cost).toFixed(1)} × |`);
 }
 await browser.close();
