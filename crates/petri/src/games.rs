@@ -40,7 +40,7 @@ pub enum Game {
     #[command(version, after_help = help(
         "  st-line\n  st-line --states 8 --cells random\n  st-line --headless --generations 200 --screenshot line.png"
     ))]
-    StLine(Launcher<WideLine>),
+    StLine(Box<Launcher<WideLine>>),
     /// Conway's Life on the Atari ST
     #[command(version, after_help = life_help("st-life"))]
     StLife(Launcher<Life>),

@@ -1,15 +1,13 @@
-//! Trap 13.
+//! Trap 13. `Bconstat` and `Setexc` are in `timed.s`.
 
 use crate::call::{self, Call, TRUE};
 use crate::hardware::Acia;
 use crate::{console, disk, keyboard, system, variables};
 
 const GETMPB: u16 = 0;
-const BCONSTAT: u16 = 1;
 const BCONIN: u16 = 2;
 const BCONOUT: u16 = 3;
 const RWABS: u16 = 4;
-const SETEXC: u16 = 5;
 const TICKCAL: u16 = 6;
 const GETBPB: u16 = 7;
 const BCOSTAT: u16 = 8;
@@ -27,7 +25,6 @@ const RAW_CONSOLE: u16 = 5;
 extern "C" fn bios(call: Call) -> i32 {
     let truth = |fact: bool| if fact { TRUE } else { 0 };
     match call.function() {
-        BCONSTAT => truth(call.word(2) == CONSOLE && keyboard::has_key()),
         BCONIN if call.word(2) == CONSOLE => console::read_key() as i32,
         // Nothing else is plugged in.
         BCONIN => 0,
@@ -50,12 +47,6 @@ extern "C" fn bios(call: Call) -> i32 {
             IKBD => Acia::MIDI.is_ready(),
             device => device != PRINTER,
         }),
-        SETEXC => {
-            let vector = variables::VECTORS.nth(call.word(2).into());
-            let old = vector.get();
-            call.address_setting(4).into_iter().for_each(|handler| vector.set(handler));
-            old as i32
-        }
         TICKCAL => variables::TIMER_MILLISECONDS.get().into(),
         DRVMAP => system::drives() as i32,
         KBSHIFT => {

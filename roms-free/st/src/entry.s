@@ -6,9 +6,8 @@ HOST_RESULT = $FA0110
 HOST_START = $100
 HOST_UNHANDLED_EXCEPTION = $102
 MFP_TIMER_CD_CONTROL = $FFFFFA1D
-MFP_IN_SERVICE_B = $FFFFFA11
 TIMER_C_BY_64 = $50
-HZ_200 = $4BA
+RUNNING_PROGRAM = $FF8
 SUPER = $20
 SUPEXEC = 38
 RWABS = 4
@@ -50,6 +49,7 @@ reset:
 @more_bss:
         cmpa.l  #__bss_end,a1
         bcs.s   @clear
+        move.b  #4,TICKS_TO_SYSTEM_TIMER
         jsr     boot
         tst.l   d0
         bne.s   from_disk
@@ -146,7 +146,7 @@ gemdos_trap:
         bsr.s   find_call
         cmpi.w  #SUPER,(a0)
         beq.s   super
-        jsr     gemdos
+        jsr     gemdos_call
 leave_trap:
         movem.l (sp)+,d1-d2/a0-a1
         rte
@@ -154,7 +154,7 @@ leave_trap:
 bios_trap:
         movem.l d1-d2/a0-a1,-(sp)
         bsr.s   find_call
-        jsr     bios
+        jsr     bios_call
         bra.s   leave_trap
 
 xbios_trap:
@@ -162,7 +162,7 @@ xbios_trap:
         bsr.s   find_call
         cmpi.w  #SUPEXEC,(a0)
         beq.s   @supexec
-        jsr     xbios
+        jsr     xbios_call
         bra.s   leave_trap
 @supexec:
         movea.l 2(a0),a0
@@ -207,24 +207,6 @@ super:
 ; A horizontal blank raises the interrupted code's mask, so that it is the last.
 horizontal_blank_interrupt:
         ori.w   #$0300,(sp)
-        rte
-
-vertical_blank_interrupt:
-        movem.l d0-d2/a0-a1,-(sp)
-        jsr     vertical_blank
-        movem.l (sp)+,d0-d2/a0-a1
-        rte
-
-; Every fourth tick of the 200 Hz timer has work to do.
-timer_c_interrupt:
-        addq.l  #1,HZ_200
-        subq.b  #1,TICKS_TO_SYSTEM_TIMER
-        bhi.s   @done
-        move.b  #4,TICKS_TO_SYSTEM_TIMER
-        movem.l d0-d2/a0-a1,-(sp)
-        jsr     system_timer
-        movem.l (sp)+,d0-d2/a0-a1
-@done:  move.b  #$DF,MFP_IN_SERVICE_B
         rte
 
 acia_interrupt:

@@ -25,7 +25,6 @@ const CAUXOS: u16 = 0x13;
 const FSETDTA: u16 = 0x1A;
 const TGETDATE: u16 = 0x2A;
 const TSETDATE: u16 = 0x2B;
-const TGETTIME: u16 = 0x2C;
 const TSETTIME: u16 = 0x2D;
 const FGETDTA: u16 = 0x2F;
 const SVERSION: u16 = 0x30;
@@ -84,7 +83,6 @@ fn obey(call: Call) -> i32 {
         CPRNOS | CAUXIS | CAUXIN => 0,
 
         TGETDATE => (host::time() >> 16) as i32,
-        TGETTIME => (host::time() & 0xFFFF) as i32,
         TSETDATE => host::set_time(u32::from(call.word(2)) << 16 | host::time() & 0xFFFF),
         TSETTIME => host::set_time(host::time() & !0xFFFF | u32::from(call.word(2))),
 

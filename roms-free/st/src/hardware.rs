@@ -16,10 +16,6 @@ pub fn has_colour_monitor() -> bool {
     mfp::PINS.get() & mfp::COLOUR_PIN != 0
 }
 
-pub fn video_base() -> u32 {
-    u32::from(VIDEO_BASE_HIGH.get()) << 16 | u32::from(VIDEO_BASE_MIDDLE.get()) << 8
-}
-
 pub fn set_video_base(address: u32) {
     VIDEO_BASE_HIGH.set((address >> 16) as u8);
     VIDEO_BASE_MIDDLE.set((address >> 8) as u8);

@@ -32,6 +32,7 @@ pub struct Vectors {
     received: Volatile<u8>,
 }
 
+#[unsafe(export_name = "KEYBOARD_VECTORS")]
 pub static VECTORS: Vectors = Vectors {
     midi: Volatile::new(0),
     keyboard_error: Volatile::new(0),

@@ -55,6 +55,7 @@ pub static TABLES: [Volatile<u32>; 3] = [const { Volatile::new(0) }; 3];
 pub static SHIFT_KEYS: Volatile<u8> = Volatile::new(0);
 /// The delay before a key repeats and between repeats, in fiftieths of a second.
 pub static REPEAT_RATE: [Volatile<u8>; 2] = [Volatile::new(25), Volatile::new(3)];
+#[unsafe(no_mangle)]
 static HELD_KEY: Volatile<u8> = Volatile::new(0);
 static TICKS_TO_REPEAT: Volatile<u8> = Volatile::new(0);
 
@@ -68,6 +69,7 @@ pub struct Record {
     water_marks: [u16; 2],
 }
 
+#[unsafe(export_name = "KEYBOARD_RECORD")]
 pub static RECORD: Record = Record {
     buffer: Volatile::new(0),
     bytes: BUFFER_KEYS as u16 * KEY_BYTES,

@@ -1,7 +1,7 @@
 //! Petri's firmware for the Atari ST: the part of TOS that programs without GEM use.
 //!
-//! `entry.s` holds the ROM header and the ways in from traps and interrupts. Files, sectors, the time of day and the end
-//! of the run are the host cartridge's work.
+//! `entry.s` holds the ROM header and the ways in from traps and interrupts, and `timed.s` the routines whose cycles are
+//! fixed. Files, sectors, the time of day and the end of the run are the host cartridge's work.
 
 #![no_std]
 #![no_main]
@@ -27,7 +27,7 @@ mod system;
 mod variables;
 mod xbios;
 
-petri_guest::assembly!(include_str!("entry.s"));
+petri_guest::assembly!(concat!(include_str!("entry.s"), include_str!("timed.s")));
 petri_guest::assembly!(include_str!("cartridge.s"));
 
 /// Makes the machine ready. `entry.s` then starts the timer and the program, or the disk if this is not 0.

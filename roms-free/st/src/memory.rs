@@ -8,6 +8,7 @@ use crate::variables::{PROGRAM_MEMORY, PROGRAM_MEMORY_END, RUNNING_PROGRAM};
 const BLOCK_LIMIT: usize = 512;
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 struct Block {
     start: u32,
     end: u32,
@@ -16,6 +17,7 @@ struct Block {
 }
 
 /// The blocks in use, by address. The screen is the last.
+#[unsafe(export_name = "MEMORY_BLOCKS")]
 static BLOCKS: [Volatile<Block>; BLOCK_LIMIT] = [const { Volatile::new(Block { start: 0, end: 0, owner: 0 }) }; _];
 static COUNT: Volatile<usize> = Volatile::new(2);
 

@@ -26,6 +26,7 @@ const fn ping(period: u8, envelope: u16) -> [u8; 16] {
 static BELL: [u8; 16] = ping(52, 4096);
 static CLICK: [u8; 16] = ping(59, 384);
 
+#[unsafe(export_name = "NEXT_SOUND_COMMAND")]
 static NEXT_COMMAND: Volatile<u32> = Volatile::new(0);
 static TICKS_TO_WAIT: Volatile<u8> = Volatile::new(0);
 static VARIABLE: Volatile<u8> = Volatile::new(0);

@@ -1,6 +1,6 @@
-//! Starting the system, the vertical blank and the system timer.
+//! Starting the system, and what no other module owns of it.
 
-use crate::cpu::{At, Volatile, address_of, call_routine, do_nothing, sleep_until};
+use crate::cpu::{At, Volatile, address_of, do_nothing, sleep_until};
 use crate::hardware::{self, mfp, sound};
 use crate::host::{self, protocol};
 use crate::variables::*;
@@ -14,8 +14,6 @@ const DEFAULT_COLOURS: [u16; 16] =
 const TIMER_C_DATA: u8 = 192;
 
 static TWO_SECTORS: [Volatile<u16>; 512] = [const { Volatile::new(0) }; _];
-#[unsafe(no_mangle)]
-static TICKS_TO_SYSTEM_TIMER: Volatile<u8> = Volatile::new(4);
 
 unsafe extern "C" {
     fn _start();
@@ -106,36 +104,9 @@ pub fn await_vertical_blank() {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn vertical_blank() {
-    VBL_COUNT.update(|count| count.wrapping_add(1));
-    VBL_SEMAPHORE.update(|semaphore| semaphore.wrapping_sub(1));
-    if VBL_SEMAPHORE.get() >= 0 {
-        VBLS_SERVED.update(|count| count.wrapping_add(1));
-        if let colours @ 1.. = NEXT_COLOURS.get() {
-            (0..16).for_each(|colour| hardware::COLOURS.nth(colour).set(At::new(colours).nth(colour).get()));
-            NEXT_COLOURS.set(0);
-        }
-        if let screen @ 1.. = NEXT_SCREEN.get() {
-            LOGICAL_SCREEN.set(screen);
-            hardware::set_video_base(screen);
-        }
-        let mut slot = At::<u32>::new(VBL_ROUTINES.get());
-        for _ in 0..VBL_ROUTINE_COUNT.get() {
-            if let routine @ 1.. = slot.get() {
-                call_routine(routine, 0);
-            }
-            slot = slot.nth(1);
-        }
-    }
-    VBL_SEMAPHORE.update(|semaphore| semaphore.wrapping_add(1));
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn system_timer() {
+extern "C" fn repeat_key_and_play_sound() {
     keyboard::repeat();
     crate::sound::tick();
-    // The routine expects a word on the stack.
-    call_routine(TIMER_HOOK.get(), u32::from(TIMER_MILLISECONDS.get()) << 16);
 }
 
 /// Trap 2. Programs may ask whether GDOS or the AES is there, and take an unchanged d0 for "no".

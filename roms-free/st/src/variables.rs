@@ -1,6 +1,6 @@
 //! The system variables, at the addresses that TOS documents.
 
-use crate::cpu::{At, Volatile};
+use crate::cpu::At;
 
 pub const VECTORS: At<u32> = At::new(0);
 pub const TIMER_HOOK: At<u32> = At::new(0x400);
@@ -20,8 +20,6 @@ pub const VBL_SEMAPHORE: At<i16> = At::new(0x452);
 pub const VBL_ROUTINE_COUNT: At<u16> = At::new(0x454);
 pub const VBL_ROUTINES: At<u32> = At::new(0x456);
 pub const NEXT_COLOURS: At<u32> = At::new(0x45A);
-pub const NEXT_SCREEN: At<u32> = At::new(0x45E);
-pub const VBLS_SERVED: At<u32> = At::new(0x462);
 pub const VBL_COUNT: At<u32> = At::new(0x466);
 /// TOS's `conterm`.
 pub const CONSOLE_OPTIONS: At<u8> = At::new(0x484);
@@ -34,6 +32,5 @@ pub const ROM_HEADER: At<u32> = At::new(0x4F2);
 
 pub const PROGRAM_MEMORY: u32 = 0x1_0000;
 
-/// The present program's basepage, which the ROM's header points at.
-#[unsafe(no_mangle)]
-pub static RUNNING_PROGRAM: Volatile<u32> = Volatile::new(0);
+/// The present program's basepage, which the ROM's header points at. The start's timing needs a short address.
+pub const RUNNING_PROGRAM: At<u32> = At::new(0xFF8);

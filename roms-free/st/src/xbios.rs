@@ -1,4 +1,4 @@
-//! Trap 14. `Supexec` is in `entry.s`.
+//! Trap 14. `Supexec` is in `entry.s`, and five more calls are in `timed.s`.
 
 use crate::call::{self, Call, TRUE};
 use crate::cpu::{At, Volatile};
@@ -8,12 +8,9 @@ use crate::{console, disk, ikbd, keyboard, system, variables};
 
 const INITMOUS: u16 = 0;
 const SSBRK: u16 = 1;
-const PHYSBASE: u16 = 2;
 const LOGBASE: u16 = 3;
-const GETREZ: u16 = 4;
 const SETSCREEN: u16 = 5;
 const SETPALETTE: u16 = 6;
-const SETCOLOR: u16 = 7;
 const FLOPRD: u16 = 8;
 const FLOPFMT: u16 = 10;
 const MIDIWS: u16 = 12;
@@ -38,7 +35,6 @@ const ONGIBIT: u16 = 30;
 const XBTIMER: u16 = 31;
 const DOSOUND: u16 = 32;
 const SETPRT: u16 = 33;
-const KBDVBASE: u16 = 34;
 const KBRATE: u16 = 35;
 const PRTBLK: u16 = 36;
 const VSYNC: u16 = 37;
@@ -61,19 +57,10 @@ static SEED: Volatile<u32> = Volatile::new(0);
 #[unsafe(no_mangle)]
 extern "C" fn xbios(call: Call) -> u32 {
     match call.function() {
-        PHYSBASE => hardware::video_base(),
         LOGBASE => variables::LOGICAL_SCREEN.get(),
-        GETREZ => u32::from(hardware::RESOLUTION.get() & 3),
-        SETCOLOR => {
-            let colour = hardware::COLOURS.nth(u32::from(call.word(2) & 15));
-            let old = colour.get() & 0x777;
-            call.setting(4).into_iter().for_each(|new| colour.set(new));
-            old.into()
-        }
         INITMOUS => start_mouse(call.word(2), At::new(call.long(4)), call.long(8)) as u32,
         IOREC if call.word(2) == KEYBOARD_RECORD => &raw const keyboard::RECORD as u32,
         IOREC => EMPTY_RECORD[0].address(),
-        KBDVBASE => &raw const ikbd::VECTORS as u32,
         KEYTBL => {
             for (table, offset) in keyboard::TABLES.iter().zip([2, 6, 10]) {
                 table.set(call.address_setting(offset).unwrap_or(table.get()));

@@ -28,7 +28,7 @@ fn released() -> Project {
 #[test]
 fn saved_programs_give_their_golden_frames_and_a_recording_replays() {
     let project = released();
-    project.petri("test games").gives(0, &["3 passed"]);
+    project.petri("test games").gives(0, &["4 passed"]);
     project.petri("run games/killer.prg --headless --script recording/clicks.txt --screenshot now.png").gives(0, &[]);
     project.petri("compare recording/clicked.png now.png").gives(0, &[]);
 }

@@ -1,4 +1,4 @@
-use petri_machine::{Machine, Stop};
+use petri_machine::{Inspect, Machine, Stop};
 use petri_st::Options;
 
 use crate::common::finish;
@@ -41,6 +41,39 @@ fn a_program_may_return_and_finds_a_zero_on_its_stack_and_the_keyboards_greeting
     for (lines, status) in [(lines, 0xF1), ("rts", 0)] {
         let mut st = petri_st::St::with_program(&crate::common::program(lines), &Options::default()).unwrap();
         assert_eq!(finish(&mut st, 1).0, Stop::Exit(status));
+    }
+}
+
+/// The figures are those of commit 8688d9b, from a routine's first instruction until the program goes on.
+#[test]
+fn released_routines_take_as_long_as_they_did() {
+    let calls = [
+        (1, 0x4A, "w 0, l $10000, l $4000", 934),
+        (1, 0x20, "l 0", 314),
+        (1, 0x2C, "", 730),
+        (13, 1, "w 2", 434),
+        (13, 5, "w $102, l -1", 482),
+        (13, 5, "w $107, l $FC0000", 506),
+        (14, 2, "", 558),
+        (14, 4, "", 498),
+        (14, 5, "l -1, l $F8000, w -1", 774),
+        (14, 7, "w 0, w -1", 562),
+        (14, 7, "w 0, w $777", 570),
+        (14, 34, "", 482),
+    ];
+    let (tick, vertical_blank, busy_tick) = (94, 722, 562);
+    let lines: String = calls.iter().map(|&(trap, function, arguments, _)| call(trap, function, arguments)).collect();
+    let mut st = boot(&format!("{lines} idle: stop #$2300| bra.s idle"), &Options::default());
+    let mut run_until = |is_in_rom: bool| {
+        while (st.pc() >= 0xFC_0000) != is_in_rom {
+            st.step().unwrap();
+        }
+        st.stats().cycles
+    };
+    run_until(false);
+    for cycles in calls.map(|call| call.3).into_iter().chain([tick, tick, vertical_blank, tick, busy_tick]) {
+        let start = run_until(true);
+        assert_eq!(run_until(false) - start, cycles);
     }
 }
 
