@@ -15,15 +15,15 @@ if [ ! -d "$work/released" ]; then
     mkdir -p "$work" && tar -C "$work" -xf "$work.tar" && rm "$work.tar"
 fi
 
-# Writes the interfaces of a tree as JSON files into a folder.
+# Writes the interfaces of a tree as JSON files into a folder. Cargo would confuse the trees in one target folder.
 describe() (
     export RUSTC_BOOTSTRAP=1
     export RUSTDOCFLAGS="-Zunstable-options --output-format json --document-private-items --document-hidden-items --cap-lints allow"
-    doc=(cargo doc --quiet --no-deps --lib --target-dir "$work/target")
+    doc=(cargo doc --quiet --no-deps --lib --target-dir "$2-target")
     cd "$1"
     "${doc[@]}" --package=petri-{automata,c64,compiler,games,harness,machine,patterns,st}
     "${doc[@]}" --manifest-path crates/guests/Cargo.toml -p petri-guest --all-features
-    mkdir -p "$2" && mv "$work"/target/doc/*.json "$2"
+    mkdir -p "$2" && cp "$2"-target/doc/*.json "$2"
 )
 describe "$work/released" "$work/then"
 describe . "$work/now"
