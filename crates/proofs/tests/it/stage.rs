@@ -116,6 +116,26 @@ fn the_c64_scrolls_a_map_in_eight_directions_and_round_its_end() {
 }
 
 #[test]
+fn the_c64s_panel_keeps_its_edge_whenever_it_is_written() {
+    let items = "assets! { static WORLD: Map = \"world.png\"; }
+        fn main() {
+            let mut stage = Stage::open_with_panel();
+            stage.set_map(&WORLD);
+            stage.show();
+            loop { stage.print_in_panel(1, [b' '; 36]) }
+        }";
+    let colour = |x, y| COLODORE[[6, 14, 9, 5][world(x, y)]];
+    let mut c64 = start(items, &[("world.png", &png((512, 256), colour))], Target::C64);
+    wait(&mut *c64, 60);
+    for _ in 0..100 {
+        wait(&mut *c64, 1);
+        // The mode changes near the end of line 167, whose last pixels may be black.
+        assert_eq!(wrong_pixel(&*c64, C64_STAGE, (304, 167), colour), None);
+        assert_eq!(wrong_pixel(&*c64, View(39, 39 + 168, 1), (304, 24), |_, _| 0), None);
+    }
+}
+
+#[test]
 fn the_st_scrolls_a_map_on_both_monitors() {
     let (tour, places) = tour(3);
     let colour = |x, y| st_colour(world(x, y % 256));

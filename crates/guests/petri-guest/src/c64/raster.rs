@@ -13,8 +13,9 @@ unsafe extern "C" {
 
 /// The beam's line at the top of a [`Screen`]'s picture.
 const TOP: u8 = 51;
-/// Where `raster.s` begins to wait for the gap above the panel, where the gap may end, and the frame's interrupt.
-const LAST_SPLITS: [(u8, Kind); 3] = [(220, Kind::Gap), (233, Kind::Panel), (248, Kind::Frame)];
+/// Where `raster.s` begins to wait for the gap above the panel, where the gap may end, and the frame's interrupt. The
+/// first is two lines early, since the program may be in a short critical section.
+const LAST_SPLITS: [(u8, Kind); 3] = [(218, Kind::Gap), (233, Kind::Panel), (248, Kind::Frame)];
 /// Getting to a handler takes up to this many lines, with a bad one among them.
 const LEAD: u8 = 4;
 const SPLITS: usize = Split::MOST + LAST_SPLITS.len();

@@ -62,13 +62,17 @@ c64_raster_interrupt:
         sty $d011
         lda #$46                        ; the text, whose sprites have no pixels
         sta $d018
-        lda #7
+        lda #$17                        ; leaving the bitmap shows one of its bytes, so go to the invalid text mode
         sta $d016
+        lda #$57
+        sta $d011
         lda #0
         sta $d021
         beq @next
 @panel: lda #$17
         sta $d011
+        lda #7
+        sta $d016
         bne @next
 
 @frame: stx C64_NEXT_SPLIT

@@ -239,8 +239,20 @@ impl Stage {
 
     /// Writes in the panel, if there is one.
     pub fn print_in_panel(&mut self, column: u8, text: impl AsRef<[u8]>) {
+        fn print(stage: &mut Stage, column: u8, text: &[u8]) {
+            let start = cell_offset(column, PANEL_ROW);
+            let count = super::memory::cells_that_fit(column, PANEL_ROW, text.len());
+            // One at a time: with interrupts masked for a whole text, sprites and the panel's edge would come late.
+            for (offset, &code) in (start..).zip(&text[..count.into()]) {
+                // SAFETY: the cell is on the screen.
+                unsafe {
+                    COLOUR_RAM.add(offset).write(stage.ink as u8);
+                    with_ram(|| MATRIX.add(offset).write(code));
+                }
+            }
+        }
         if self.has_panel() {
-            self.screen.print(column, PANEL_ROW, text, self.ink);
+            print(self, column, text.as_ref());
         }
     }
 
