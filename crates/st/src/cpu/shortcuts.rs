@@ -1,4 +1,4 @@
-//! Branches, and moves and sums between registers, which are most of what programs run.
+//! Branches, and moves, sums and shifts in registers, which are most of what programs run.
 //!
 //! The crate copies every register before each instruction, in case it faults. These cannot while they are fetched from
 //! plain memory, and run here in a third of the time. The vectors hold both ways to the same results.
@@ -12,6 +12,7 @@ const DBF: u16 = 0x51C8;
 const BSR_CONDITION: u8 = 1;
 /// In a register's number, and in an addressing mode with its register, this picks the address registers.
 const ADDRESS: usize = 8;
+const STACK_POINTER: usize = 15;
 /// The top bit of a byte, a word and a long.
 const SIGNS: [u32; 3] = [1 << 7, 1 << 15, 1 << 31];
 const LONG: u32 = SIGNS[2];
@@ -30,6 +31,7 @@ mod group {
     pub const CMP_EOR: u16 = 11;
     pub const AND: u16 = 12;
     pub const ADD: u16 = 13;
+    pub const SHIFT: u16 = 14;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,6 +54,9 @@ pub fn run(core: &mut CpuCore, bus: &mut impl Bus) -> bool {
     }
     if opcode >> 12 == group::BRANCH || opcode & !7 == DBF {
         return branch(core, bus, opcode);
+    }
+    if opcode >> 12 == group::SHIFT {
+        return shift(core, bus, opcode);
     }
     let Some((operation, sign, value, register)) = decode(core, opcode) else { return false };
     let idle = if register >= ADDRESS {
@@ -138,6 +143,36 @@ fn operate(core: &mut CpuCore, operation: Operation, sign: u32, value: u32, regi
     }
 }
 
+/// Shifts and rotations by a constant, but for `ASL` and those through the extend flag.
+#[inline(always)]
+fn shift(core: &mut CpuCore, bus: &mut impl Bus, opcode: u16) -> bool {
+    const ARITHMETIC: u16 = 0;
+    const LOGICAL: u16 = 1;
+    const ROTATION: u16 = 3;
+    let Some(&sign) = SIGNS.get(usize::from(opcode >> 6 & 3)) else { return false };
+    let (count, kind, is_left) = (u32::from((opcode >> 9) + 7) % 8 + 1, opcode >> 3 & 7, opcode & 0x100 != 0);
+    let (register, mask, bits) = (usize::from(opcode & 7), sign | (sign - 1), sign.trailing_zeros() + 1);
+    let value = core.dar[register] & mask;
+    let (result, carry) =
+        if is_left { (value << count, value >> (bits - count)) } else { (value >> count, value >> (count - 1)) };
+    let entering = match (kind, is_left) {
+        (LOGICAL, _) => 0,
+        (ARITHMETIC, false) => (value >> (bits - 1)).wrapping_neg() << (bits - count),
+        (ROTATION, false) => value << (bits - count),
+        (ROTATION, true) => value >> (bits - count),
+        _ => return false,
+    };
+    operate(core, Operation::Move, sign, result | entering, register);
+    core.c_flag = (carry & 1) * CFLAG_SET;
+    if kind != ROTATION {
+        core.x_flag = core.c_flag;
+    }
+    core.ppc = core.pc;
+    advance(core, bus);
+    bus.idle(2 * count + if sign == LONG { 4 } else { 2 });
+    true
+}
+
 #[inline(always)]
 fn branch(core: &mut CpuCore, bus: &mut impl Bus, opcode: u16) -> bool {
     let (counts, condition, counter) =
@@ -145,14 +180,22 @@ fn branch(core: &mut CpuCore, bus: &mut impl Bus, opcode: u16) -> bool {
     let is_long = counts || opcode as u8 == 0;
     let offset = if is_long { core.prefetch_queue[1] as i16 } else { (opcode as i8).into() };
     let target = core.pc.wrapping_add(2).wrapping_add_signed(offset.into());
-    let is_special = if counts { core.dar[counter] as u16 == 0 } else { condition == BSR_CONDITION };
+    let (calls, stack) = (!counts && condition == BSR_CONDITION, core.dar[STACK_POINTER].wrapping_sub(4));
+    let is_special =
+        if counts { core.dar[counter] as u16 == 0 } else { calls && (stack & 1 != 0 || !bus.is_plain(stack)) };
     if is_special || target & 1 != 0 || !bus.is_plain(target) {
         return false;
     }
     core.ppc = core.pc;
-    if counts || core.test_condition(condition) {
+    if counts || calls || core.test_condition(condition) {
         core.dar[counter] -= u32::from(counts);
         bus.idle(2);
+        if calls {
+            let next = core.pc.wrapping_add(if is_long { 4 } else { 2 });
+            _ = bus.write(stack, Width::Word, (next >> 16) as u16);
+            _ = bus.write(stack + 2, Width::Word, next as u16);
+            core.dar[STACK_POINTER] = stack;
+        }
         core.pc = target;
         core.prefetch_queue = [fetch(bus, target), fetch(bus, target.wrapping_add(2))];
     } else {

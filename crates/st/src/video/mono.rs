@@ -133,6 +133,17 @@ impl Mono {
     /// Completes the frame, and reloads the address counter for the next.
     pub fn run_event(&mut self, registers: &Registers, ram: &[u8]) {
         self.fetch(registers, self.next_event(), ram);
+        // One long comparison is several times quicker than one for each line.
+        if self.bits != self.shown {
+            self.unpack_changed_lines();
+        }
+        self.frames += 1;
+        self.last_end = self.origin + SCREEN_BYTES as u32;
+        self.origin = registers.base;
+        self.fetched = 0;
+    }
+
+    fn unpack_changed_lines(&mut self) {
         let lines = self.bits.as_chunks::<LINE_BYTES>().0.iter().zip(self.shown.as_chunks_mut::<LINE_BYTES>().0);
         for ((bits, shown), pixels) in lines.zip(self.frame.pixels.chunks_exact_mut(WIDTH)) {
             if bits != shown {
@@ -141,10 +152,6 @@ impl Mono {
                 eights.zip(bits).for_each(|(eight, &byte)| *eight = unpack(byte).to_le_bytes());
             }
         }
-        self.frames += 1;
-        self.last_end = self.origin + SCREEN_BYTES as u32;
-        self.origin = registers.base;
-        self.fetched = 0;
     }
 
     pub fn counter(&self, now: Cycle) -> u32 {

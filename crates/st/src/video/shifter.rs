@@ -1,5 +1,7 @@
 //! The shifter on a colour monitor: from a line's words and colour registers to its pixels.
 
+use std::ops::Range;
+
 use petri_machine::Palette;
 
 /// The part of a line that is shown, in pixels of medium resolution. Two go by in a cycle.
@@ -25,8 +27,8 @@ pub fn colour_number(register: u16) -> u16 {
 }
 
 /// A byte of a plane as eight bytes of one bit, top bit first. The product holds it shifted by every multiple of nine.
-pub fn unpack(byte: u8) -> u64 {
-    u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101
+pub const fn unpack(byte: u8) -> u64 {
+    (byte as u64).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101
 }
 
 /// A write to a colour register, and the first pixel that shows it.
@@ -37,31 +39,43 @@ pub struct ColourChange {
     pub colour: u16,
 }
 
-/// The colour register of each pixel of a line. Room at both ends takes what falls outside the picture.
-pub struct Pixels([u8; MARGIN + WIDTH + 8 * MOST_BYTES]);
+/// The colour register of each of the guest's own pixels in a line.
+pub struct Pixels {
+    registers: [[u8; 8]; MOST_BYTES / 2],
+    /// Where the first lies, which may be left of the picture, and the part of the line that is not border.
+    x: isize,
+    shown: Range<usize>,
+    is_medium: bool,
+}
 
-/// Further than any line starts to the left of the picture.
-const MARGIN: usize = 64;
+/// [`unpack`] of every byte.
+static UNPACKED: [u64; 256] = {
+    let (mut table, mut byte) = ([0; _], 0);
+    while byte < 256 {
+        table[byte] = unpack(byte as u8);
+        byte += 1;
+    }
+    table
+};
+
+/// Gives how many pixels there are. A group has a word of each plane.
+fn join_planes<const GROUP: usize>(bytes: &[u8], registers: &mut [[u8; 8]]) -> usize {
+    let groups = bytes.as_chunks::<GROUP>().0;
+    for (group, sixteen) in groups.iter().zip(registers.as_chunks_mut().0) {
+        let plane = |half: usize, plane: usize| UNPACKED[usize::from(group[2 * plane + half])] << plane;
+        *sixteen = [0, 1].map(|half| (0..GROUP / 2).fold(0, |bits, at| bits | plane(half, at)).to_le_bytes());
+    }
+    16 * groups.len()
+}
 
 impl Pixels {
     /// Shifts out interleaved planes from pixel `x` up to `end`. Words that make no whole group are not shown.
     pub fn new(bytes: &[u8], x: isize, end: usize, is_medium: bool) -> Self {
-        let mut pixels = Self([0; _]);
-        let shown = &mut pixels.0[MARGIN.saturating_add_signed(x)..];
-        let planes = |group: &[u8], half: usize| {
-            group[half..].iter().step_by(2).rev().fold(0, |bits, &plane| bits << 1 | unpack(plane)).to_le_bytes()
-        };
-        if is_medium {
-            for (group, sixteen) in bytes.as_chunks::<4>().0.iter().zip(shown.as_chunks_mut::<16>().0) {
-                sixteen.copy_from_slice([0, 1].map(|half| planes(group, half)).as_flattened());
-            }
-        } else {
-            for (group, sixteen) in bytes.as_chunks::<8>().0.iter().zip(shown.as_chunks_mut::<32>().0) {
-                let halves = [0, 1].map(|half| planes(group, half).map(|pixel| [pixel; 2]));
-                sixteen.copy_from_slice(halves.as_flattened().as_flattened());
-            }
-        }
-        pixels.0[MARGIN + end..MARGIN + WIDTH].fill(0);
+        let mut pixels = Self { registers: [[0; _]; _], x, shown: 0..0, is_medium };
+        let registers = &mut pixels.registers;
+        let width = if is_medium { join_planes::<4>(bytes, registers) } else { 2 * join_planes::<8>(bytes, registers) };
+        let [first, last] = [0, width].map(|offset| offset.saturating_add_signed(x).min(end));
+        pixels.shown = first..last;
         pixels
     }
 
@@ -70,9 +84,28 @@ impl Pixels {
         let end = ColourChange { x: WIDTH, register: 0, colour: BLACK };
         let mut from = 0;
         for &ColourChange { x, register, colour } in changes.iter().chain([&end]) {
-            let span = line[from..x].iter_mut().zip(&self.0[MARGIN + from..]);
-            span.for_each(|(pixel, &register)| *pixel = colours[usize::from(register & 15)]);
+            let (first, last) = (self.shown.start.clamp(from, x), self.shown.end.clamp(from, x));
+            line[from..first].fill(colours[0]);
+            if first < last {
+                self.paint_span(&mut line[first..last], first.wrapping_add_signed(-self.x), &colours);
+            }
+            line[last..x].fill(colours[0]);
             (from, colours[register]) = (x, colour);
+        }
+    }
+
+    /// `offset` is how far the span starts from the first pixel. In low resolution it may start or end in the middle of one.
+    fn paint_span(&self, span: &mut [u16], offset: usize, colours: &[u16; 16]) {
+        let (registers, colour) = (self.registers.as_flattened(), |register: u8| colours[usize::from(register & 15)]);
+        if self.is_medium {
+            return span.iter_mut().zip(&registers[offset..]).for_each(|(pixel, &register)| *pixel = colour(register));
+        }
+        let last = span.len() - 1;
+        (span[0], span[last]) = (colour(registers[offset / 2]), colour(registers[(offset + last) / 2]));
+        let pairs = span[offset % 2..].as_chunks_mut().0.iter_mut();
+        let doubled = colours.map(|colour| [colour; 2]);
+        for (pair, &register) in pairs.zip(&registers[offset.div_ceil(2)..]) {
+            *pair = doubled[usize::from(register & 15)];
         }
     }
 }
