@@ -99,6 +99,14 @@ fn refusals_name_the_place_and_the_colours() {
 }
 
 #[test]
+fn a_colour_of_the_c64_stays_itself_beside_one_that_is_none() {
+    let colours = [[0, 0, 0, 255], [0x56, 0xac, 0x4d, 255], [0x70, 0x6d, 0xeb, 255], [255, 0, 0, 255]];
+    let file = png(RgbaImage::from_fn(4, 1, |x, _| Rgba(colours[x as usize])));
+    let error = convert(false, "Sprites", &[("art.png", &file)]).unwrap_err();
+    assert!(error.contains("red, green and light blue"), "{error}");
+}
+
+#[test]
 fn damaged_files_are_converted_or_refused_and_never_panic() {
     let (mut random, tiles, mut refused) = (fastrand::Rng::with_seed(1), tiles(), 0);
     let degas = [&[0x80, 0][..], &[0; 32], &[129, 7].repeat(250)].concat();

@@ -23,6 +23,9 @@ const PALETTES: [[u32; 16]; 3] = [
      0xee8822, 0x664400, 0xff7777, 0x333333, 0x777777, 0xaaff77, 0x4488ff, 0xbbbbbb],
 ];
 
+/// The square of a distance in RGB: under half of that between the nearest two colours that the palettes number differently.
+const ALL_BUT: u64 = 12 * 12;
+
 /// Some of the sixteen, a bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Colours(pub u16);
@@ -68,7 +71,8 @@ pub struct Pixels {
 }
 
 impl Pixels {
-    /// Pictures of one file, by the palette that is nearest to all of them.
+    /// Pictures of one file. A colour that is all but one of a palette's is that one. The others go by the palette that
+    /// is nearest to all of them.
     pub fn of(pictures: &[RgbaImage]) -> Vec<Self> {
         let opaque = pictures.iter().flat_map(RgbaImage::pixels).filter(|pixel| is_opaque(pixel));
         let used = crate::distinct(opaque.map(|pixel| pixel.0)).0;
@@ -80,7 +84,11 @@ impl Pixels {
         };
         let error = |palette: &&[u32; 16]| used.iter().map(|&pixel| nearest(palette, pixel).0).sum::<u64>();
         let palette = PALETTES.iter().min_by_key(error).unwrap_or(&PALETTES[0]);
-        let colours: HashMap<_, _> = used.iter().map(|&pixel| (pixel, nearest(palette, pixel).1)).collect();
+        let number = |pixel| {
+            let known = PALETTES.iter().map(|palette| nearest(palette, pixel)).min().filter(|known| known.0 <= ALL_BUT);
+            known.unwrap_or_else(|| nearest(palette, pixel)).1
+        };
+        let colours: HashMap<_, _> = used.iter().map(|&pixel| (pixel, number(pixel))).collect();
         let convert = |picture: &RgbaImage| Self {
             size: picture.dimensions(),
             pixels: picture.pixels().map(|pixel| colours.get(&pixel.0).copied()).collect(),
