@@ -25,6 +25,8 @@ struct Frame {
     number: u64,
     length: u64,
     busy: u64,
+    /// It follows a frame with no waiting. Such frames come last, or start-up would fill the list.
+    goes_on: bool,
     cycles: Cycles,
 }
 
@@ -41,7 +43,15 @@ pub struct Profile {
     frame_cycles: u64,
     frames: u64,
     slowest: Vec<Frame>,
+    /// Whether the last frame had no waiting.
+    was_full: bool,
     report: fn(&str),
+}
+
+impl Frame {
+    fn rank(&self) -> (bool, Reverse<u64>) {
+        (self.goes_on, Reverse(self.busy))
+    }
 }
 
 impl Profile {
@@ -58,6 +68,7 @@ impl Profile {
             frame_cycles: 0,
             frames: 0,
             slowest,
+            was_full: false,
             report,
         }
     }
@@ -102,13 +113,14 @@ impl Audience for Profile {
         self.frames += 1;
         let (busy, length) =
             (self.work.iter().map(|(_, step)| step.cycles).sum(), std::mem::take(&mut self.frame_cycles));
-        if self.slowest.get(SLOWEST_FRAMES - 1).is_none_or(|last| busy > last.busy) {
+        let goes_on = std::mem::replace(&mut self.was_full, busy == length);
+        if self.slowest.get(SLOWEST_FRAMES - 1).is_none_or(|last| (goes_on, Reverse(busy)) < last.rank()) {
             let mut cycles = Cycles::new();
             self.work
                 .iter()
                 .for_each(|(context, step)| *cycles.entry((*context, step.from)).or_default() += step.cycles);
-            self.slowest.push(Frame { number: self.frames, length, busy, cycles });
-            self.slowest.sort_by_key(|frame| Reverse(frame.busy));
+            self.slowest.push(Frame { number: self.frames, length, busy, goes_on, cycles });
+            self.slowest.sort_by_key(Frame::rank);
             self.slowest.truncate(SLOWEST_FRAMES);
         }
         self.work.clear();
