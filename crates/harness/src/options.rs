@@ -73,7 +73,7 @@ impl Options {
         let mut setup = Setup::default();
         match program.computer() {
             Computer::St => self.set_up_st(&mut setup, &program, surroundings)?,
-            Computer::C64 => self.set_up_c64(&mut setup.c64)?,
+            Computer::C64 => self.set_up_c64(&mut setup.c64, surroundings)?,
         }
         for path in &self.disks {
             let known = setup.disks.iter().map(|disk| disk.name.as_path()).chain([program.name()]);
@@ -139,7 +139,7 @@ impl Options {
         Ok(())
     }
 
-    fn set_up_c64(&self, c64: &mut petri_c64::Options) -> Result<()> {
+    fn set_up_c64(&self, c64: &mut petri_c64::Options, surroundings: &Surroundings) -> Result<()> {
         (c64.standard, c64.standard_is_chosen) = (self.standard.unwrap_or_default(), self.standard.is_some());
         c64.cia = if self.cia_4485 { CiaBatch::Week4485 } else { CiaBatch::Common };
         (c64.sid, c64.song, c64.reu) = (self.sid, self.song, self.reu);
@@ -148,7 +148,7 @@ impl Options {
             c64.reu.get_or_insert(ReuSize::holding(c64.reu_image.len()));
         }
         (c64.roms, c64.drive) = (roms::read(self)?, self.drive_rom.is_some());
-        c64.folder = self.data_dir.as_deref().map(link).transpose()?;
+        c64.folder = self.data_dir.as_deref().or(surroundings.data_folder.as_deref()).map(link).transpose()?;
         Ok(())
     }
 }

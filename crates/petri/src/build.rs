@@ -80,8 +80,12 @@ impl Build {
 
     fn check_options(&self, form: Form, machine: Computer) -> Result<()> {
         let refusal = match (form, machine) {
-            (Form::D64 | Form::Crt, Computer::St) => "this is a file for the C64, and the program is for the ST",
-            (Form::St, Computer::C64) => "this is a floppy for the ST, and the program is for the C64",
+            (Form::D64 | Form::Crt, Computer::St) => {
+                "this is a file for the C64, and the program is for the ST; build it with --machine c64"
+            }
+            (Form::St, Computer::C64) => {
+                "this is a floppy for the ST, and the program is for the C64; build it with --machine st"
+            }
             (Form::D64 | Form::St | Form::Html, _) => return Ok(()),
             _ if !self.add.is_empty() => "--add is for a .d64, a .st or a .html",
             (Form::Elf | Form::Asm | Form::Ir, _) if self.pack => "--pack is for a program, a disk or a cartridge",

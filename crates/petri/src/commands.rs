@@ -116,7 +116,7 @@ pub enum Petri {
 
 The editor starts it. `launch` takes `program` and `args`, as in {"program": "game.rs", "args": ["--machine", "c64"]}."#)]
     Dap,
-    /// Print a shell's completions for petri and the four games
+    /// Print a shell's completions for petri and the games
     #[command(after_help = "Examples:\n  source <(petri completions bash)\n  petri completions fish | source")]
     Completions {
         /// The shell

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
-use petri_games::{Killer, Life, Line, Run, WideLine};
+use petri_games::{Computer, Killer, Life, Line, Run, WideLine};
 use petri_harness::internal::write;
 use petri_session::{ErrorKind, NO_END_FRAMES, Program, Result, Session};
 
@@ -84,8 +84,8 @@ impl Game {
             Self::StKiller(launch) => launch.game.program(run),
             Self::C64Line(launch) => launch.game.program(run),
             Self::StLine(launch) => launch.game.program(run),
-            Self::StLife(launch) => launch.game.program(petri_games::Computer::St, run),
-            Self::C64Life(launch) => launch.game.program(petri_games::Computer::C64, run),
+            Self::StLife(launch) => launch.game.program(Computer::St, run),
+            Self::C64Life(launch) => launch.game.program(Computer::C64, run),
         };
         image.map_err(|error| ErrorKind::Input.because(error))
     }
@@ -93,7 +93,8 @@ impl Game {
     pub fn start(&self, run: Run) -> Result<Session> {
         let (name, Common { options, .. }) = self.common();
         let program = Program::parse(Path::new(name), self.image(run)?, None)?;
-        let surroundings = options.hardware.surroundings(program.computer(), None, run.headless || run.scripted)?;
+        let surroundings =
+            options.hardware.surroundings(program.computer() == Computer::St, None, run.headless || run.scripted)?;
         options.hardware.options().start(program, &surroundings)
     }
 

@@ -1,4 +1,4 @@
-//! The five binaries: their arguments, the terminal and the window. The work is done in the other crates.
+//! The binaries: their arguments, the terminal and the window. The work is done in the other crates.
 //!
 //! This library exists only for them to share, and may change in any release.
 

@@ -154,8 +154,8 @@ impl Hardware {
     }
 
     /// A run that has to repeat exactly sees neither the host's clock nor what earlier runs have saved.
-    pub fn surroundings(&self, computer: Computer, file: Option<&Path>, repeatable: bool) -> Result<Surroundings> {
-        let needs_folder = !repeatable && computer == Computer::St && self.data_dir.is_none();
+    pub fn surroundings(&self, saves: bool, file: Option<&Path>, repeatable: bool) -> Result<Surroundings> {
+        let needs_folder = !repeatable && saves && self.data_dir.is_none();
         Ok(Surroundings {
             clock: (!repeatable).then(SystemTime::now),
             data_folder: needs_folder.then(user_data_folder).transpose()?,

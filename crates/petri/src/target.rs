@@ -95,7 +95,10 @@ impl Target {
         (options.roms, options.drive_rom, options.start) = (self.roms.clone(), self.drive_rom.clone(), self.start);
         let program = self.file.load_or(options.choice(self.file.machine), roms_alone)?;
         let file = self.file.program.as_deref().filter(|path| !source::is_source(path));
-        let surroundings = hardware.surroundings(program.computer(), file, repeatable)?;
+        // A game in the making gets a drive, so that it can save.
+        let saves = program.computer() == Computer::St
+            || self.file.program.is_some() && file.is_none() && options.disks.is_empty();
+        let surroundings = hardware.surroundings(saves, file, repeatable)?;
         options.start(program, &surroundings)
     }
 }
