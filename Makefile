@@ -27,6 +27,8 @@ bench: bench-code
 conformance-compiler: rust-src
 	PETRI_ALL_LEVELS=1 $(CARGO) test -p petri-proofs --test it programs::programs
 	$(CARGO) run -p petri-proofs --bin random-programs -- --count 5000
+	$(CARGO) run -p petri-proofs --bin random-programs -- --count 500 --call-graphs
+	$(CARGO) run -p petri-proofs --bin library-tests
 
 bench-code: rust-src
 	$(CARGO) run -q -p petri-proofs --bin bench-code -- $(if $(OSCAR64),--oscar64 "$(OSCAR64)")

@@ -20,6 +20,7 @@ const OVERHEAD: &[&str] = &[
     "_interrupts",
     "petri_guest",
     "core::fmt",
+    "runtime::endings",
     "panic",
     "_fail",
     "constant",

@@ -41,7 +41,8 @@ fn address(listing: &str, column: usize, name: &str) -> Result<u32> {
     Ok(u32::from_str_radix(line.split_whitespace().nth(column).unwrap_or_default(), 16)?)
 }
 
-fn gcc(source: &Path) -> Result<Measurement> {
+/// A `memset` that gcc finds in a loop may be written out with words at odd addresses, so `patterns` can turn that off.
+fn gcc(source: &Path, patterns: bool) -> Result<Measurement> {
     let folder = tempfile::tempdir()?;
     let tool = |name: &str| {
         let mut command = Command::new(format!("m68k-linux-gnu-{name}"));
@@ -51,6 +52,8 @@ fn gcc(source: &Path) -> Result<Measurement> {
     let flags = [
         "-m68000",
         "-O2",
+        // Without these two it puts words at odd addresses, which only a 68020 takes.
+        "-fno-store-merging",
         "-mstrict-align",
         "-ffunction-sections",
         "-fno-asynchronous-unwind-tables",
@@ -59,7 +62,7 @@ fn gcc(source: &Path) -> Result<Measurement> {
     output(tool("gcc").args(flags).args(["-c", "-o", "main.o"]).arg(checkout("tests/benchmarks/common/st-main.c")))?;
     output(
         tool("gcc")
-            .args(&flags[..5])
+            .args(&flags[..flags.len() - usize::from(patterns)])
             .args(["-nostdlib", "-static", "-Wl,-N,--gc-sections,--build-id=none", "-o", "elf", "main.o"])
             .arg(format!("-Wl,-Ttext-segment=0,--section-start=.init={ST_ORIGIN:#x}"))
             .arg(source)
@@ -116,7 +119,7 @@ fn oscar64(compiler: &Path, source: &Path, level: &str) -> Result<Measurement> {
 fn compare(source: &Path, oscar: Option<&Path>) -> Result<[Measurement; 2]> {
     let (ours, twin) = (measure_rust(source, oscar.map_or(Target::St, |_| Target::C64))?, source.with_extension("c"));
     let peers = match oscar {
-        None => vec![gcc(&twin)],
+        None => vec![gcc(&twin, true).or_else(|_| gcc(&twin, false))],
         Some(compiler) => ["-O2", "-O3"].map(|level| oscar64(compiler, &twin, level)).into(),
     };
     let right = peers.iter().flatten().filter(|peer| peer.result == ours.result);

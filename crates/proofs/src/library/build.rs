@@ -19,7 +19,7 @@ const HOPELESS: [&str; 7] = ["E0405", "E0412", "E0425", "E0432", "E0433", "E0599
 /// The guest's `main`. The driver defines `petri_run` for each batch, and sets the test's number in the program's file.
 const MAIN: &str = "
 petri_guest::entry!(petri_test_main);
-#[unsafe(no_mangle)] static PETRI_TEST: [u8; 1] = [255];
+#[unsafe(no_mangle)] static mut PETRI_TEST: [u8; 1] = [255];
 unsafe extern \"C\" { safe fn petri_run(test: u8); }
 fn petri_test_main() { petri_run(unsafe { (&raw const PETRI_TEST).read_volatile() }[0]) }
 ";
@@ -53,7 +53,7 @@ impl Builder {
     }
 
     /// The IR of a suite with one of its modules. `None` if nothing of it compiles.
-    pub fn module(&self, suite: &Path, module: &str) -> Result<Option<String>> {
+    pub fn module(&self, name: &str, suite: &Path, module: &str) -> Result<Option<String>> {
         let (scratch, mut sources) = (tempfile::tempdir()?, BTreeMap::new());
         let is_needed = |name: &Path| {
             name == "lib.rs" || name.with_extension("").starts_with(module) || name.starts_with("testing")
@@ -77,7 +77,7 @@ impl Builder {
             let mut rustc = self.bare.rustc()?;
             rustc.env("RUSTC_BOOTSTRAP", "1").current_dir(scratch.path()).arg("lib.rs");
             rustc.args([
-                "--crate-name=tests",
+                &format!("--crate-name={name}"),
                 "--cap-lints=allow",
                 "--error-format=json",
                 "--emit=link,llvm-ir",
@@ -88,7 +88,7 @@ impl Builder {
             let output =
                 rustc.arg(format!("--extern=std={}", self.facade.path().join("libstd.rlib").display())).output()?;
             if output.status.success() {
-                return Ok(Some(fs::read_to_string(scratch.path().join("tests.ll"))?));
+                return Ok(Some(fs::read_to_string(scratch.path().join(name).with_extension("ll"))?));
             }
             let errors = String::from_utf8_lossy(&output.stderr);
             let errors = errors.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());

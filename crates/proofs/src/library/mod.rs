@@ -46,7 +46,7 @@ pub fn run(machine: Target, filter: &str) -> Result<Vec<(String, Verdict)>> {
     }
     modules.retain(|(suite, _, module)| format!("{suite}::{module}").contains(filter));
     let run_module = |(suite, folder, module): &(&str, std::path::PathBuf, String)| {
-        let Some(ir) = builder.module(folder, module)? else {
+        let Some(ir) = builder.module(suite, folder, module)? else {
             return Ok(vec![(format!("{suite}::{module}"), Verdict::Failed("the module does not compile".into()))]);
         };
         let unit = builder.bare.read(&ir)?;

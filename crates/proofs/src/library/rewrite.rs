@@ -9,6 +9,9 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 pub const RETURNS: &str = "returns.";
 pub const PANICS: &str = "panics.";
 
+/// The suites' macros that make tests of blocks.
+const TEST_MACROS: [&str; 2] = ["test_runtime_and_compiletime", "float_test"];
+
 /// How much of an item is left.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
@@ -16,6 +19,10 @@ enum Form {
     Hidden,
     Plain,
     Removed,
+    /// The block of a test that a macro makes, with its numbers hidden.
+    Body,
+    /// The same as it was written. Only all of the macro's use can be removed.
+    PlainBody,
 }
 
 struct Item {
@@ -90,8 +97,11 @@ impl File {
         let Some(((attribute, _), function)) = test else {
             let opens_module = tokens.len() > 2 && is_word(tokens.get(tokens.len() - 3), "mod");
             self.items.extend(is_module.then_some(Item { bytes, lines, form: Form::Plain, test: None }));
-            for token in tokens {
-                if let TokenTree::Group(inner) = token {
+            for (at, token) in tokens.iter().enumerate() {
+                let TokenTree::Group(inner) = token else { continue };
+                if TEST_MACROS.iter().any(|name| is_word(tokens.get(at.wrapping_sub(2)), name)) {
+                    self.add_bodies(inner);
+                } else {
                     self.find_items(inner.stream(), is_module && opens_module && inner.delimiter() == Delimiter::Brace);
                 }
             }
@@ -116,17 +126,36 @@ impl File {
         self.items.push(Item { bytes, lines, form, test: Some((attribute, export, numbers)) });
     }
 
+    /// The blocks that one of [`TEST_MACROS`] is given. The macro's own `#[test]` names them.
+    fn add_bodies(&mut self, arguments: &Group) {
+        let tokens: Vec<TokenTree> = arguments.stream().into_iter().collect();
+        for pair in tokens.windows(2).filter(|pair| !is_punct(pair.first(), ":")) {
+            let Some(body) = group(pair.get(1), Delimiter::Brace) else { continue };
+            let (bytes, mut numbers) = (body.span().byte_range(), Vec::new());
+            find_numbers(body, &mut numbers);
+            let lines = body.span().start().line..=body.span().end().line;
+            self.items.push(Item { bytes, lines, form: Form::Body, test: Some((0..0, String::new(), numbers)) });
+        }
+    }
+
     /// The innermost item that is left around a line, preferably a test.
     pub fn item_at(&self, line: usize) -> Option<(usize, bool)> {
-        let around =
-            self.items.iter().enumerate().filter(|(_, it)| it.form != Form::Removed && it.lines.contains(&line));
+        let around = self
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| ![Form::Removed, Form::PlainBody].contains(&it.form) && it.lines.contains(&line));
         around.min_by_key(|(_, item)| item.bytes.len()).map(|(index, item)| (index, item.test.is_some()))
     }
 
     /// Shows a test's numbers, or if they show already, takes an item out.
     pub fn give_up(&mut self, item: usize, is_hopeless: bool) {
         let form = &mut self.items[item].form;
-        *form = if *form == Form::Hidden && !is_hopeless { Form::Plain } else { Form::Removed };
+        *form = match *form {
+            Form::Body | Form::PlainBody => Form::PlainBody,
+            Form::Hidden if !is_hopeless => Form::Plain,
+            _ => Form::Removed,
+        };
     }
 
     /// The names of the `mod name;` items.
@@ -148,7 +177,7 @@ impl File {
                     let hide = |number: &Range<usize>| {
                         (number.clone(), format!("::core::hint::black_box({})", &self.text[number.clone()]))
                     };
-                    edits.extend(numbers.iter().filter(|_| form == Form::Hidden).map(hide));
+                    edits.extend(numbers.iter().filter(|_| matches!(form, Form::Hidden | Form::Body)).map(hide));
                 }
                 _ => {}
             }
@@ -176,7 +205,8 @@ fn find_numbers(outer: &Group, found: &mut Vec<Range<usize>>) {
                     && before(2).is_some_and(|name| {
                         matches!(name, TokenTree::Ident(_))
                             && !name.to_string().starts_with("assert_eq")
-                            && !["assert", "assert_ne", "vec"].contains(&&*name.to_string())
+                            && !["assert", "assert_ne", "assert_biteq", "assert_approx_eq", "vec"]
+                                .contains(&&*name.to_string())
                     });
                 if !other_macro && !is_punct(before(1), "#") && !is_punct(tokens.get(at + 1), "=") {
                     find_numbers(inner, found);
@@ -191,7 +221,9 @@ fn find_numbers(outer: &Group, found: &mut Vec<Range<usize>>) {
                 let is_field = is_punct(previous, ".") && !is_punct(before(2), ".");
                 let is_generic = is_punct(next, ">") || is_punct(previous, "<") && is_punct(before(2), ":");
                 let is_table = outer.delimiter() == Delimiter::Bracket && tokens.len() > 64;
-                if !(is_pattern || is_length || is_field || is_generic || is_table) {
+                // A cast gives a number its type.
+                let is_cast = is_word(next, "as");
+                if !(is_cast || is_pattern || is_length || is_field || is_generic || is_table) {
                     let start = before(usize::from(is_negative)).unwrap_or(token).span().byte_range().start;
                     found.push(start..token.span().byte_range().end);
                 }
