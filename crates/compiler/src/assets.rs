@@ -87,7 +87,7 @@ impl Writer<'_> {
     /// A player may use any of the zero page, so the program's part is swapped with a copy of the player's own.
     fn tune(&mut self, Tune { address, bytes, init, play, .. }: Tune) -> Vec<Symbol> {
         let image = self.add(Static { size: bytes.len() as u32, bytes, ..self.empty() });
-        self.module.sections.insert(image, format!("{}{address:#x}", crate::link::AT));
+        self.module.sections.insert(image, format!("{}{address:#x}", crate::ir::AT));
         let [start, step, swap] =
             ["start", "play", "swap"].map(|part| format!("tune_{}_{part}", self.module.assembly.len()));
         let text = format!(

@@ -1,6 +1,6 @@
 //! Runs the IR, at any point of the pipeline. When a program goes wrong, this tells which pass broke it.
 //!
-//! It stands in for the few assembly routines that printing, exiting and allocating use, and has no hardware.
+//! It stands in for the few assembly routines that printing, exiting, allocating and long copies use, and has no hardware.
 
 use std::collections::HashMap;
 
@@ -202,7 +202,7 @@ impl<'a> Interpreter<'a> {
 
     fn execute(&mut self, inst: &Inst, args: Vec<Operand>) -> Result<Option<u8>, String> {
         let number = match &inst.op {
-            Op::Load(_) => self.fetch(self.address(&args), inst.results[0].bits)?,
+            Op::Load(_) | Op::LookUp => self.fetch(self.address(&args), inst.results[0].bits)?,
             Op::Store(_) => self.store(self.address(&args[1..]), args[0]).map(|()| 0)?,
             Op::Barrier => 0,
             Op::Call { callee_limbs, .. } => {
@@ -221,6 +221,15 @@ impl<'a> Interpreter<'a> {
                         self.write(&text);
                         0
                     }
+                    "petri_fill_many" | "petri_copy_many" => {
+                        let [to, from] = [0, 1].map(|at| first[at].number().unwrap_or(0) as u32);
+                        let bytes = match self.whole.module.symbols.name(symbol) {
+                            "petri_fill_many" => from.to_be_bytes().repeat(last as usize / 4),
+                            _ => self.bytes(from, last as usize)?.to_vec(),
+                        };
+                        self.bytes(to, bytes.len())?.copy_from_slice(&bytes);
+                        0
+                    }
                     "petri_heap_start" => self.heap.into(),
                     "petri_heap_end" => self.memory.len() as u128 - 16,
                     "petri_mask_interrupts" | "petri_restore_interrupts" => 0,
@@ -235,7 +244,10 @@ impl<'a> Interpreter<'a> {
 
     /// The ST's console ends lines with CR LF, which petri-guest writes in one piece.
     fn write(&mut self, text: &[u8]) {
-        self.output.extend(if self.whole.target == Target::St && text == b"\r\n" { b"\n" } else { text });
+        for &byte in text {
+            self.output.pop_if(|last| self.whole.target == Target::St && [*last, byte] == *b"\r\n");
+            self.output.push(byte);
+        }
     }
 
     fn call(&mut self, symbol: Symbol, args: Vec<Operand>) -> Result<(), String> {

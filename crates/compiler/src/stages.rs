@@ -38,13 +38,18 @@ impl Unit {
         if options.machine == Target::C64 {
             mos6502::substitute_routines(&mut self.0);
         }
-        let whole = program::lower(self.0, options, passes::PIPELINE)?;
-        let ir = whole.to_string();
-        let program = match options.machine {
-            Target::St => m68k::link(&whole, options)?,
-            Target::C64 => mos6502::link(whole, options)?,
-        };
-        Ok(Program { ir, ..program })
+        for may_lend in [true, false] {
+            let whole = program::lower(self.0.clone(), options, passes::PIPELINE, may_lend)?;
+            let ir = whole.to_string();
+            let program = match options.machine {
+                Target::St => Some(m68k::link(&whole, options)?),
+                Target::C64 => mos6502::link(whole, options)?,
+            };
+            if let Some(program) = program {
+                return Ok(Program { ir, ..program });
+            }
+        }
+        Err(Error::Internal("a slot was lent that has no address".into()))
     }
 }
 
@@ -54,7 +59,7 @@ pub fn compile(input: &LlvmIr, options: &Options) -> Result<Program, Error> {
 
 /// Runs a guest that only computes and prints, as it is after so many passes.
 pub fn interpret(input: &LlvmIr, options: &Options, passes: usize) -> Result<Outcome, Error> {
-    let whole = program::lower(Unit::read(input, options.machine).0, options, &passes::PIPELINE[..passes])?;
+    let whole = program::lower(Unit::read(input, options.machine).0, options, &passes::PIPELINE[..passes], false)?;
     interpreter::run(&whole).map_err(Error::Internal)
 }
 

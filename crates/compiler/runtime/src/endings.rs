@@ -16,8 +16,8 @@ unsafe extern "C" {
     safe fn petri_exit(status: u8) -> !;
 }
 
-/// What the bytes 1 and 2 of a template stand for.
-static mut NUMBERS: [usize; 2] = [0; 2];
+/// What the bytes 1 to 4 of a template stand for: two numbers for the message, then the line and the column.
+static mut NUMBERS: [usize; 4] = [0; 4];
 
 #[inline(never)]
 fn write(byte: u8) {
@@ -30,33 +30,36 @@ fn write(byte: u8) {
     }
 }
 
-/// It divides bit by bit, which takes the least code. `black_box` keeps that a loop.
+/// It divides bit by bit, which takes the least code. `black_box` keeps the loop from being unrolled.
 #[inline(always)]
 fn write_number(mut number: usize) {
-    let (mut digits, mut count) = ([MaybeUninit::uninit(); 10], 0_u8);
+    let (mut digits, mut last) = ([MaybeUninit::uninit(); usize::MAX.ilog10() as usize + 1], 0u8);
     loop {
-        let mut rest = 0_u8;
-        for _ in 0..black_box(usize::BITS as u8) {
-            rest = rest << 1 | u8::from((number as isize) < 0);
-            number <<= 1;
-            if rest >= 10 {
-                (rest, number) = (rest - 10, number | 1);
+        let (mut digit, mut bits) = (0, black_box(usize::BITS as u8));
+        loop {
+            (digit, number, bits) = (digit << 1 | (number >> (usize::BITS - 1)) as u8, number << 1, bits - 1);
+            if digit >= 10 {
+                (digit, number) = (digit - 10, number | 1);
+            }
+            if bits == 0 {
+                break;
             }
         }
-        // SAFETY: no number has more digits.
-        unsafe { digits.get_unchecked_mut(usize::from(count)).write(b'0' | rest) };
-        count += 1;
+        // SAFETY: there is room for the largest number.
+        unsafe { digits.get_unchecked_mut(usize::from(last)) }.write(digit);
         if number == 0 {
             break;
         }
+        last += 1;
     }
-    while count != 0 {
-        count -= 1;
-        // SAFETY: as above.
-        write(unsafe { digits.get_unchecked(usize::from(count)).assume_init() });
+    while last.cast_signed() >= 0 {
+        // SAFETY: the first loop has written it.
+        write(b'0' | unsafe { digits.get_unchecked(usize::from(last)).assume_init() });
+        last = last.wrapping_sub(1);
     }
 }
 
+#[cold]
 #[inline(never)]
 fn write_template(mut template: *const c_char) {
     // SAFETY: it stops at the string's end, and the program is ending, so nothing else uses the numbers.
@@ -64,7 +67,7 @@ fn write_template(mut template: *const c_char) {
         loop {
             match template.read() as u8 {
                 0 => return,
-                place @ (1 | 2) => write_number(NUMBERS[usize::from(place & 1 ^ 1)]),
+                place @ 1..=4 => write_number(NUMBERS[usize::from(place - 1)]),
                 byte => write(byte),
             }
             template = template.add(1);
@@ -72,25 +75,23 @@ fn write_template(mut template: *const c_char) {
     }
 }
 
-#[inline(always)]
-fn write_with(template: &CStr, numbers: [usize; 2]) {
-    // SAFETY: as in `write_template`.
-    unsafe { NUMBERS = numbers };
-    write_template(template.as_ptr())
-}
-
+#[cold]
 #[inline(never)]
 fn begin(place: &Location) {
+    // SAFETY: as in `write_template`.
+    unsafe { (NUMBERS[2], NUMBERS[3]) = (place.line() as usize, place.column() as usize) };
     write_template(c"panicked at ".as_ptr());
     // Unlike `file`, this is inlined, and the runtime is compiled without `core`'s code.
     write_template(place.file_as_c_str().as_ptr());
-    write_with(c":\x01:\x02:\n", [place.line() as usize, place.column() as usize]);
+    write_template(c":\x03:\x04:\n".as_ptr());
 }
 
 #[inline(always)]
-fn panic(place: &Location, template: &CStr, numbers: [usize; 2]) -> ! {
+fn panic(place: &Location, template: &CStr, [first, second]: [usize; 2]) -> ! {
+    // SAFETY: as in `write_template`.
+    unsafe { (NUMBERS[0], NUMBERS[1]) = (first, second) };
     begin(place);
-    write_with(template, numbers);
+    write_template(template.as_ptr());
     petri_exit(PANIC_STATUS)
 }
 

@@ -4,6 +4,13 @@ use crate::IS_6502;
 
 /// Below this many bytes, getting ready for long words costs the 68000 more than it gains.
 const WORTH_ALIGNING: usize = 12;
+/// The same for saving its registers, to use them all with `movem`.
+const WORTH_MOVEM: usize = 200;
+
+unsafe extern "C" {
+    fn petri_fill_many(to: *mut u8, pattern: u32, size: usize);
+    fn petri_copy_many(to: *mut u8, from: *const u8, size: usize);
+}
 
 /// Runs `step` on each offset below `size`, upwards. The 6502 goes a page at a time, with the rest in its index register.
 #[inline(always)]
@@ -13,7 +20,10 @@ unsafe fn each_byte(mut to: *mut u8, mut from: *const u8, size: usize, step: imp
             return (0..size).for_each(|offset| step(to.add(offset), from.wrapping_add(offset)));
         }
         for _ in 0..(size >> 8) as u8 {
-            (0..256).for_each(|offset| step(to.add(offset), from.wrapping_add(offset)));
+            for first in (0..256_usize).step_by(4) {
+                let step = |offset: usize| step(to.add(first + offset), from.wrapping_add(first + offset));
+                _ = [step(0), step(1), step(2), step(3)];
+            }
             (to, from) = (to.add(256), from.wrapping_add(256));
         }
         (0..size as u8).for_each(|offset| step(to.add(offset.into()), from.wrapping_add(offset.into())));
@@ -25,7 +35,7 @@ unsafe fn each_byte(mut to: *mut u8, mut from: *const u8, size: usize, step: imp
 #[repr(C, packed(2))]
 struct Long(u32);
 
-/// Runs `long` on as much of an area as it can, and `byte` on the rest. Both pointers are even or both are odd.
+/// Runs `long` or `many` on as much of an area as it can, and `byte` on the rest. Both pointers are even or both are odd.
 #[inline(always)]
 unsafe fn each_long(
     mut to: *mut u8,
@@ -33,6 +43,7 @@ unsafe fn each_long(
     mut size: usize,
     byte: impl Fn(*mut u8, *const u8),
     long: impl Fn(*mut Long, *const Long),
+    many: impl Fn(*mut u8, *const u8, usize),
 ) {
     unsafe {
         if !IS_6502 && size >= WORTH_ALIGNING && (to.addr() ^ from.addr()) & 1 == 0 {
@@ -40,13 +51,14 @@ unsafe fn each_long(
                 byte(to, from);
                 (to, from, size) = (to.add(1), from.wrapping_add(1), size - 1);
             }
-            for _ in 0..size / 32 {
-                (0..8).for_each(|index| long(to.cast::<Long>().add(index), from.cast::<Long>().wrapping_add(index)));
-                (to, from) = (to.add(32), from.wrapping_add(32));
-            }
-            for _ in 0..size / 4 % 8 {
-                long(to.cast(), from.cast());
-                (to, from) = (to.add(4), from.wrapping_add(4));
+            if cfg!(target_arch = "m68k") && size >= WORTH_MOVEM {
+                many(to, from, size & !3);
+                (to, from) = (to.add(size & !3), from.wrapping_add(size & !3));
+            } else {
+                for _ in 0..size / 4 {
+                    long(to.cast(), from.cast());
+                    (to, from) = (to.add(4), from.wrapping_add(4));
+                }
             }
             size %= 4;
         }
@@ -57,24 +69,16 @@ unsafe fn each_long(
 #[unsafe(no_mangle)]
 #[inline(never)]
 unsafe extern "C" fn petri_copy(to: *mut u8, from: *const u8, size: usize) {
-    unsafe { each_long(to, from, size, |to, from| *to = *from, |to, from| (*to).0 = (*from).0) }
+    let many = |to, from, size| unsafe { petri_copy_many(to, from, size) };
+    unsafe { each_long(to, from, size, |to, from| *to = *from, |to, from| (*to).0 = (*from).0, many) }
 }
 
 #[unsafe(no_mangle)]
 #[inline(never)]
 unsafe extern "C" fn petri_fill(to: *mut u8, byte: u8, size: usize) {
     let long = u32::from_ne_bytes([byte; 4]);
-    unsafe { each_long(to, to, size, |to, _| *to = byte, |to, _| (*to).0 = long) }
-}
-
-/// Fills the long words from 0 to `last`.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn petri_fill_longs(mut to: *mut Long, long: u32, mut last: u16) {
-    while {
-        unsafe { (*to).0 = long };
-        (to, last) = (to.wrapping_add(1), last.wrapping_sub(1));
-        last != u16::MAX
-    } {}
+    let many = |to, _, size| unsafe { petri_fill_many(to, long, size) };
+    unsafe { each_long(to, to, size, |to, _| *to = byte, |to, _| (*to).0 = long, many) }
 }
 
 #[unsafe(no_mangle)]
@@ -96,6 +100,18 @@ unsafe extern "C" fn petri_move(to: *mut u8, from: *const u8, mut size: usize) {
         (0..size).rev().for_each(|offset| *to.add(offset) = *from.add(offset));
     }
 }
+
+/// The same routines by the names that say that their addresses are even. Only the IR's interpreter comes here.
+macro_rules! even {
+    ($($name:ident $plain:ident $from:ty),*) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name(to: *mut u8, from: $from, size: usize) {
+            unsafe { $plain(to, from, size) }
+        }
+    )*};
+}
+
+even!(petri_copy_even petri_copy *const u8, petri_move_even petri_move *const u8, petri_fill_even petri_fill u8);
 
 /// The C functions that LLVM and `core` call by name. On the host they are the C library's.
 #[cfg(target_os = "none")]

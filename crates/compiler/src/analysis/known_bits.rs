@@ -2,6 +2,7 @@
 
 use crate::ir::{Definitions, Op, Operand, Shift, mask};
 
+/// The work can double with each level. This sees through a mask, a shift and the extensions around them.
 const MAX_DEPTH: u8 = 5;
 
 /// A mask that has every bit that may be 1 in `operand`.

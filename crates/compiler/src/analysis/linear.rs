@@ -2,6 +2,7 @@
 
 use crate::ir::{Builder, Definitions, Op, Operand, Shift, sign_extend};
 
+/// The work can double with each level. This sees through the address of a field in an array of arrays.
 const MAX_DEPTH: u8 = 8;
 
 /// `constant + Σ factor × term`, wrapping at `bits`. Terms keep the order in which the program adds them, so the

@@ -3,9 +3,9 @@
 use super::Cfg;
 use crate::ir::BlockId;
 
-/// How many rounds a loop is taken to run.
+/// How many rounds a loop is taken to run. It is a guess: enough for a loop to outweigh all that surrounds it.
 const ROUNDS: f32 = 8.0;
-/// The share of runs that end in a panic.
+/// The share of runs that end in a panic: so small that no choice is made for a panic's sake.
 const PANIC_SHARE: f32 = 1e-5;
 
 pub struct Loop {

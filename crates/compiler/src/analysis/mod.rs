@@ -2,6 +2,7 @@
 
 mod bit_set;
 mod cfg;
+mod evenness;
 mod facts;
 mod known_bits;
 mod linear;
@@ -10,6 +11,7 @@ mod ranges;
 
 pub use bit_set::BitSet;
 pub use cfg::Cfg;
+pub use evenness::is_even;
 pub use known_bits::possible_bits;
 pub use linear::Linear;
 pub use loops::{Loops, frequencies};

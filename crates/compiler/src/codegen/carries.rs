@@ -11,7 +11,8 @@ impl Code {
     }
 }
 
-pub fn use_carries(code: &mut Code) {
+/// `borrow` is the carry that a subtraction leaves when it borrows.
+pub fn use_carries(code: &mut Code, borrow: bool) {
     let uses = code.use_counts();
     let used = |arg: &Arg, times: u32| {
         arg.variable().is_some_and(|variable| uses.get(variable).copied().unwrap_or(0) == times)
@@ -31,7 +32,7 @@ pub fn use_carries(code: &mut Code) {
                 insts.remove(position);
             }
         }
-        branch_on_carry(&mut insts);
+        branch_on_carry(&mut insts, borrow);
         code.blocks[id].insts = insts;
     }
     code.remove_dead();
@@ -52,7 +53,7 @@ fn gather(insts: &mut [Inst], link: usize, to: usize) -> bool {
     if !move_down(insts, link, to) {
         return false;
     }
-    if let Op::Add(carry) | Op::ShiftOnce(_, carry) = &mut insts[to - 1].op {
+    if let Op::Add(carry) | Op::Sub(carry) | Op::ShiftOnce(_, carry) = &mut insts[to - 1].op {
         carry.gives = true;
     }
     true
@@ -107,7 +108,19 @@ fn shift_in(code: &mut Code, insts: &mut [Inst], position: usize, used: &impl Fn
     Some(())
 }
 
-fn branch_on_carry(insts: &mut Vec<Inst>) -> Option<()> {
+/// A link of an earlier chain that subtracts just what the comparison at `end` does.
+fn same_subtraction(insts: &[Inst], end: usize) -> Option<usize> {
+    let comparison = chain(insts, end);
+    let agree = |(test, link): (&Inst, &Inst)| {
+        matches!(link.op, Op::Sub(_)) && (link.bits, &link.sources) == (test.bits, &test.sources)
+    };
+    (0..comparison.start).rev().find(|&at| {
+        let links = chain(insts, at);
+        links.len() == comparison.len() && insts[comparison.clone()].iter().zip(&insts[links]).all(agree)
+    })
+}
+
+fn branch_on_carry(insts: &mut Vec<Inst>, borrow: bool) -> Option<()> {
     let mut end = insts.len() - 1;
     let branch = insts[end].clone();
     let (bits, against_zero) = (branch.bits, branch.sources.get(1).and_then(Arg::number) == Some(0));
@@ -117,6 +130,12 @@ fn branch_on_carry(insts: &mut Vec<Inst>) -> Option<()> {
             if against_zero =>
         {
             (shift_out(insts, end, Shift::Left, bits, &branch.sources[0])?, condition == Condition::Less)
+        }
+        Op::Branch { condition: condition @ (Condition::Below | Condition::AboveOrEqual), .. }
+            if let Some(link) = same_subtraction(insts, end) =>
+        {
+            end = chain(insts, end).start;
+            (link, (condition == Condition::Below) == borrow)
         }
         // A sum is below one of its terms exactly when it has carried.
         Op::Branch { condition: condition @ (Condition::Below | Condition::AboveOrEqual), .. } => {

@@ -3,7 +3,7 @@
 use super::{Arg, BitSet, Code, Inst, Memory, Op};
 use crate::ir::Operand;
 
-/// How far an access may move.
+/// How far an access may move: past all the limbs of a few 32-bit sums, and no further, which keeps the time linear.
 const WINDOW: usize = 40;
 
 /// Replaces each loaded variable that is used once, soon after, by the memory itself.
@@ -36,7 +36,7 @@ pub fn fold_loads(code: &mut Code) {
             let user = &later[distance];
             let Some(source) = user.sources.iter().position(|source| *source == targets[0]) else { continue };
             // A volatile access must be done once and whole, and in its turn.
-            let exact = !memory.volatile || user.op == Op::Move && user.bits == *bits;
+            let exact = !memory.volatile || user.bits == *bits && (user.op == Op::Move || reads_once(user, source));
             if !(exact && takes_memory(&user.op)) {
                 continue;
             }
@@ -90,6 +90,11 @@ pub fn fold_stores(code: &mut Code, eagerly: bool) {
             }
         }
     }
+}
+
+/// Whether an instruction compares a source with another variable, which both CPUs do with one read.
+fn reads_once(inst: &Inst, source: usize) -> bool {
+    matches!(inst.op, Op::Branch { borrows: false, .. }) && inst.sources[1 - source].variable().is_some()
 }
 
 fn takes_memory(op: &Op) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Code, Inst, Liveness, Location};
-use crate::source::Locals;
+use crate::ir::Locals;
 
 /// Variables with their locations: before an instruction, and while a call is under way.
 #[derive(Clone, Debug, Default)]

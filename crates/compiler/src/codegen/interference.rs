@@ -88,6 +88,11 @@ impl Graph {
                 self.separate(variable, other);
             }
         }
+        // The target is cleared before the load.
+        if matches!(inst.op, Op::Extend { signed: false, .. }) {
+            let address = inst.sources[0].address_regs().filter_map(|reg| reg.variable);
+            address.for_each(|part| defined.iter().for_each(|&target| self.separate(target, part)));
+        }
         for variable in live.iter() {
             self.nodes[variable].length += 1;
             if let Some(call) = inst.call().filter(|call| !call.reenters && !defined.contains(&variable)) {

@@ -37,9 +37,9 @@ pub trait Branching<I>: Copy {
     fn jump(target: Expr) -> I;
 }
 
-/// Chunks below this frequency go to the end.
+/// Chunks below this frequency go to the end. It lies between a panic's share and that of a deeply nested branch.
 const COLD: f32 = 1e-3;
-/// Chunks above this frequency are worth a few bytes.
+/// Chunks above this frequency are worth a few bytes. Only what is in a loop gets there.
 const BUSY: f32 = 2.0;
 
 /// The name of a chunk.

@@ -47,6 +47,8 @@ pub struct Variable {
     pub constant: Option<Operand>,
     /// Whether only the low half of it is right, since nothing looks at the rest.
     pub is_partial: bool,
+    /// The 6502's carry once it has been worked out in A, if that is certain.
+    pub carry: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -167,6 +169,11 @@ pub enum Op {
     BranchOnBit {
         bit: u8,
         set: bool,
+    },
+    /// Adds 1 or -1 to a byte of the 6502's memory, and leads to the first successor if `zero` tells the result.
+    BranchOnStep {
+        step: i8,
+        zero: bool,
     },
     /// Leads to the first successor if the carry is as `set` says.
     BranchOnCarry {

@@ -6,6 +6,9 @@ use crate::ir::{self, BlockId, Definitions, Exit, Function, Operand, Shift};
 
 /// What a back end decides during selection.
 pub trait Selector {
+    /// The carry after a subtraction that borrows.
+    const BORROW: bool;
+
     /// The memory that the parts of an address stand for.
     fn memory(&self, cx: &Context, parts: &[Operand], bytes: u8, volatile: bool) -> Arg;
 
@@ -35,7 +38,7 @@ pub struct Context {
 }
 
 /// Needs split edges.
-pub fn select(function: &Function, selector: &impl Selector) -> Code {
+pub fn select<S: Selector>(function: &Function, selector: &S) -> Code {
     let cfg = Cfg::of(function);
     let loops = Loops::of(&cfg);
     let (frequency, chances) = frequencies(&cfg, &loops, |block| function.blocks[block].exit == Exit::Unreachable);
@@ -72,7 +75,7 @@ pub fn select(function: &Function, selector: &impl Selector) -> Code {
         cx.exit(selector, function, &block.exit);
     }
     cx.code.remove_dead();
-    super::carries::use_carries(&mut cx.code);
+    super::carries::use_carries(&mut cx.code, S::BORROW);
     cx.code
 }
 
@@ -156,6 +159,9 @@ impl Context {
             ir::Op::Load(access) => {
                 let memory = selector.memory(self, &inst.args, bits / 8, access.volatile);
                 return self.push(Op::Move, bits, vec![memory], targets);
+            }
+            ir::Op::LookUp => {
+                return self.push(Op::Move, 8, vec![selector.memory(self, &inst.args, 1, false)], targets);
             }
             ir::Op::Store(access) => {
                 let bits = inst.args[0].bits();

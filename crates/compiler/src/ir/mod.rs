@@ -8,18 +8,22 @@ mod builder;
 mod definitions;
 mod display;
 mod evaluate;
+mod locals;
 mod module;
 mod operand;
 mod verify;
 
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
 pub use builder::Builder;
 pub use definitions::Definitions;
 pub use evaluate::{evaluate, evaluate_condition, join, spread};
-pub use module::{Assembly, Module, Relocation, Static, Symbol, Symbols};
+pub use locals::{Binding, Event, Limb, Locals};
+pub use module::{AT, Assembly, Module, Relocation, Static, Symbol, Symbols, ZERO_PAGE};
 pub use operand::{Address, Base, Operand, Value, Values, mask, sign_extend};
 pub use verify::verify;
 
-use crate::source::Locals;
 pub use crate::source::Place;
 
 /// An index into [`Function::blocks`]. Block 0 is the entry, and its parameters are the function's.
@@ -43,6 +47,12 @@ pub struct Function {
     pub locals: Locals,
     /// The 6502 routine that takes the place of the blocks.
     pub assembly: Option<&'static str>,
+    /// What some parameters and loaded values are known to lie within.
+    pub bounds: HashMap<Value, RangeInclusive<u128>>,
+    /// The sums that stay in the object of their first argument, or just past its end. Passes do not keep this up.
+    pub inbounds: Vec<Value>,
+    /// A guess at how often it is called.
+    pub calls: Option<f32>,
 }
 
 /// The widths of parameters and results before they are split. It tells what an indirect call can reach.
@@ -112,6 +122,8 @@ pub enum Op {
     Select,
     /// The arguments are the parts of the address, which `passes::addresses` describes.
     Load(Access),
+    /// A byte of one of the compiler's own tables, with the arguments of a 6502's load.
+    LookUp,
     /// The value, then the parts of the address.
     Store(Access),
     /// The limbs of the callee's address, then the arguments. `callee_limbs` tells where one ends.
@@ -340,6 +352,13 @@ impl Block {
         Self { exit: std::mem::take(&mut self.exit), place: self.place, ..Self::default() }
     }
 
+    /// Replaces each value, where it is defined and where it is used.
+    pub fn rename(&mut self, mut new: impl FnMut(Value) -> Value) {
+        let results = self.insts.iter_mut().flat_map(|inst| &mut inst.results);
+        self.params.iter_mut().chain(results).for_each(|value| *value = new(*value));
+        self.operands_mut().for_each(|operand| *operand = operand.value().map_or(*operand, |value| new(value).into()));
+    }
+
     /// The parameters and the results of the instructions.
     pub fn definitions(&self) -> impl Iterator<Item = Value> {
         self.params.iter().chain(self.insts.iter().flat_map(|inst| &inst.results)).copied()
@@ -347,6 +366,21 @@ impl Block {
 }
 
 impl Function {
+    /// The calls of a function with unknown callers: as if from one loop.
+    pub const UNKNOWN_CALLS: f32 = 8.0;
+
+    pub fn likely_calls(&self) -> f32 {
+        self.calls.unwrap_or(Self::UNKNOWN_CALLS)
+    }
+
+    /// The size of a slot, or of a static that the linker places.
+    pub fn size_of(&self, module: &Module, object: Base) -> Option<u32> {
+        match object {
+            Base::Slot(slot) => Some(self.slots[slot].size),
+            Base::Symbol(symbol) => module.size_of(symbol),
+        }
+    }
+
     pub fn add_block(&mut self, block: Block) -> BlockId {
         self.blocks.push(block);
         self.blocks.len() - 1
@@ -398,9 +432,15 @@ impl Function {
     pub fn rewrite(&mut self, mut replace: impl FnMut(&mut Builder, BlockId, &Inst) -> Option<Operand>) {
         for (id, block) in self.blocks.iter_mut().enumerate() {
             for inst in std::mem::take(&mut block.insts) {
+                let before = block.insts.len();
                 let mut builder = Builder::new(&mut self.values, &mut block.insts).at(inst.place);
                 match (replace(&mut builder, id, &inst), inst.results.first()) {
-                    (Some(operand), Some(&result)) => block.insts.push(Inst::copy(result, operand)),
+                    (Some(operand), Some(&result)) => {
+                        let made =
+                            block.insts[before..].iter().flat_map(|it| &it.results).find(|&&it| operand == it.into());
+                        self.bounds.extend(made.copied().zip(self.bounds.get(&result).cloned()));
+                        block.insts.push(Inst::copy(result, operand))
+                    }
                     (Some(_), None) => {}
                     (None, _) => block.insts.push(inst),
                 }

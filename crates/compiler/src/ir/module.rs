@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use super::{Base, Function};
-use crate::source::Sources;
+use crate::source::{Sources, Variable};
+
+/// The `link_section` that an address follows.
+pub const AT: &str = ".at.";
+pub const ZERO_PAGE: &str = ".zeropage";
 
 /// A name that the linker resolves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -76,7 +80,11 @@ pub struct Module {
     pub sections: BTreeMap<Symbol, String>,
     /// How the program declares symbols that it does not define: what their addresses must be multiples of.
     pub declared: HashMap<Symbol, u32>,
+    /// The names by which callees know a slot of a function that is active whenever they are.
+    pub lent: BTreeMap<Symbol, (Symbol, usize)>,
     pub sources: Sources,
+    /// What the source says of each static.
+    pub variables: BTreeMap<Symbol, Variable>,
     /// What could not be translated, and why. That is an error only if the program uses it.
     pub unsupported: BTreeMap<Symbol, String>,
 }
@@ -94,6 +102,11 @@ pub struct Assembly {
 }
 
 impl Module {
+    /// Whether the C64's start-up code needs the table of sections.
+    pub fn places_sections(&self) -> bool {
+        self.sections.values().any(|section| section.starts_with(AT) || section == ZERO_PAGE)
+    }
+
     pub fn defines(&self, symbol: Symbol) -> bool {
         self.functions.contains_key(&symbol) || self.statics.contains_key(&symbol)
     }
@@ -101,9 +114,26 @@ impl Module {
     /// Whether the linker is free to put something where it likes. Assembly and `link_section` can name any address.
     pub fn is_ordinary(&self, base: Base) -> bool {
         match base {
+            Base::Symbol(symbol) if self.lent.contains_key(&symbol) => true,
             Base::Symbol(symbol) => self.defines(symbol) && !self.sections.contains_key(&symbol),
             Base::Slot(_) => true,
         }
+    }
+
+    /// The size of an ordinary static or of a lent slot.
+    pub fn size_of(&self, symbol: Symbol) -> Option<u32> {
+        match self.lent.get(&symbol) {
+            Some((owner, slot)) => Some(self.functions[owner].slots[*slot].size),
+            None => self.statics.get(&symbol).filter(|_| self.is_ordinary(Base::Symbol(symbol))).map(|data| data.size),
+        }
+    }
+
+    pub fn lend(&mut self, owner: Symbol, slot: usize) -> Base {
+        let known = self.lent.iter().find(|(_, lent)| **lent == (owner, slot)).map(|(&symbol, _)| symbol);
+        let name = format!("{} slot {slot}", self.symbols.rust_name(owner));
+        let symbol = known.unwrap_or_else(|| self.symbols.private(&name));
+        self.lent.insert(symbol, (owner, slot));
+        Base::Symbol(symbol)
     }
 }
 

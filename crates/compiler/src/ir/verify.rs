@@ -60,7 +60,9 @@ fn widths_agree(inst: &Inst) -> bool {
         (Op::Truncate, [a], [result]) => a > result,
         (Op::Compare(_), [a, b], [8]) => a == b,
         (Op::Select, [8, a, b], [result]) => a == result && b == result,
-        (Op::Load(_), [_, ..], [_]) | (Op::Store(_), [_, _, ..], []) | (Op::Call { .. }, [_, ..], _) => true,
+        (Op::Load(_) | Op::LookUp, [_, ..], [_]) | (Op::Store(_), [_, _, ..], []) | (Op::Call { .. }, [_, ..], _) => {
+            true
+        }
         (Op::Barrier, _, []) => true,
         _ => false,
     }

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use petri_assembler::{Instruction, Item, Name, Placement, Relocation, Stretch};
 
 pub use memory::{Layout, Memory, Region};
-pub use section::{AT, Class, Home, Line, Mark, Section, Store, ZERO_PAGE, fixed_address};
+pub use section::{Class, Home, Line, Mark, Section, Store, fixed_address};
 
 use crate::program::Whole;
 use crate::{Error, Program};

@@ -4,13 +4,9 @@ use std::rc::Rc;
 
 use petri_assembler::{Expr, Instruction, Item, Name, Statement};
 
-use crate::ir::{Place, Static, Symbol};
+use crate::ir::{AT, Place, Static, Symbol, ZERO_PAGE};
 use crate::program::{Whole, assembly};
 use crate::{Error, Target};
-
-/// The `link_section` that an address follows.
-pub const AT: &str = ".at.";
-pub const ZERO_PAGE: &str = ".zeropage";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -196,7 +192,7 @@ fn home(whole: &Whole, symbol: Symbol) -> Result<Home, Error> {
         Error::Placement(format!("`{name}` is to be at `{digits}`, which is no address from 0x0000 to 0xffff"))
     })?;
     // LLVM may have split the static.
-    let offset = whole.module.sources.statics.get(&symbol).and_then(|variable| variable.offset).unwrap_or(0);
+    let offset = whole.module.variables.get(&symbol).and_then(|variable| variable.offset).unwrap_or(0);
     Ok(Home::At(u32::from(address) + offset))
 }
 

@@ -137,9 +137,14 @@ pub fn compare_exchange(
 /// The accesses that cover a block of known size, if there are few enough to beat a call.
 fn written_out(target: Target, size: Operand, align: u32, compact: bool) -> Option<Vec<(u32, u8)>> {
     let largest = if target == Target::St && align > 1 { 4 } else { 1 };
-    let most = if compact { 4 } else { 8 };
+    let most = if compact || target == Target::C64 { 4 } else { 8 };
     let size = u32::try_from(size.number()?).ok().filter(|&size| size <= most * largest)?;
     Some(pieces(size, largest))
+}
+
+/// On the 68000, a routine's other name tells `passes::areas` that its addresses are even.
+fn routine(runtime: &Runtime, name: &str, align: u32) -> String {
+    format!("{name}{}", if runtime.target == Target::St && align > 1 { "_even" } else { "" })
 }
 
 /// `memcpy` and `memmove`
@@ -147,8 +152,8 @@ pub fn copy(b: &mut Builder, runtime: &mut Runtime, name: &str, [to, from]: [Pla
     let overlapping = name == "memmove";
     let Some(pieces) = written_out(runtime.target, size, to.align.min(from.align), compact || overlapping) else {
         let size = b.resize(size, to.address.bits());
-        let name = if overlapping { "petri_move" } else { "petri_copy" };
-        return runtime.run(b, name, &[to.address, from.address, size]);
+        let name = routine(runtime, if overlapping { "petri_move" } else { "petri_copy" }, to.align.min(from.align));
+        return runtime.run(b, &name, &[to.address, from.address, size]);
     };
     for batch in pieces.chunks(if overlapping { usize::MAX } else { 1 }) {
         let mut values = Vec::new();
@@ -168,7 +173,7 @@ pub fn fill(b: &mut Builder, runtime: &mut Runtime, to: Place, byte: Operand, si
     let align = if byte.number().is_some() { to.align } else { 1 };
     let Some(pieces) = written_out(runtime.target, size, align, compact) else {
         let size = b.resize(size, to.address.bits());
-        return runtime.run(b, "petri_fill", &[to.address, byte, size]);
+        return runtime.run(b, &routine(runtime, "petri_fill", to.align), &[to.address, byte, size]);
     };
     for (offset, bytes) in pieces {
         let (access, address) = to.at(b, offset);

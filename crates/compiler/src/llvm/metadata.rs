@@ -1,9 +1,11 @@
 //! LLVM's debug metadata, read only as far as something refers to it. What cannot be read is left out.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use super::tokens::{Token, Tokens, unescape};
 use super::types::MAX_DEPTH;
+use crate::ir::mask;
 use crate::source::{
     FileId, Local, Member, Place, Position, Scope, ScopeId, ScopeKind, Shape, Sources, Type, TypeId, Variable, Variant,
 };
@@ -67,13 +69,26 @@ fn reference(text: &str) -> Option<u32> {
 
 /// The node that a line's `!dbg` names.
 pub fn attached(line: Tokens) -> Option<u32> {
+    attached_as(line, "dbg")
+}
+
+fn attached_as(line: Tokens, kind: &str) -> Option<u32> {
     line.0.windows(4).rev().find_map(|tokens| match tokens {
-        [Token::Mark(b'!'), Token::Word("dbg"), _, Token::Word(number)] => number.parse().ok(),
+        [Token::Mark(b'!'), Token::Word(word), _, Token::Word(number)] if *word == kind => number.parse().ok(),
         _ => None,
     })
 }
 
 impl<'a> Metadata<'a> {
+    /// The numbers that a load's line promises, if they are one span that does not wrap.
+    pub fn range(&self, line: Tokens, bits: u8) -> Option<RangeInclusive<u128>> {
+        attached_as(line, "noundef")?;
+        let node = Node(self.nodes.get(&attached_as(line, "range")?)?);
+        let numbers = node.parts().map(|part| part.split_once(' ')?.1.parse::<i128>().ok());
+        let &[least, end] = numbers.collect::<Option<Vec<_>>>()?.as_slice() else { return None };
+        Some(least as u128 & mask(bits)..=end.wrapping_sub(1) as u128 & mask(bits)).filter(|range| !range.is_empty())
+    }
+
     pub fn of(text: &'a str) -> Self {
         let numbered = |line: &'a str| line.split_once(" = ").and_then(|(name, node)| Some((reference(name)?, node)));
         let nodes = text.lines().filter(|line| line.starts_with('!')).filter_map(numbered).collect();

@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
                 is_runtime: false,
             });
         } else {
-            sources.statics.extend(variable.map(|variable| (symbol, variable)));
+            self.module.variables.extend(variable.map(|variable| (symbol, variable)));
             self.module.statics.insert(symbol, data);
         }
         Ok(())

@@ -19,6 +19,24 @@ pub fn merge_steps(code: &mut Code) {
     }
     code.tidy();
     fold_into_comparisons(code);
+    fold_into_extensions(code);
+}
+
+/// The same for a load that is then extended where it is.
+fn fold_into_extensions(code: &mut Code) {
+    for block in &mut code.blocks {
+        for position in (1..block.insts.len()).rev() {
+            if let [load @ Inst { op: Op::Move, .. }, extend @ Inst { op: Op::Extend { .. }, .. }] =
+                &mut block.insts[position - 1..=position]
+                && load.sources[0].memory().is_some_and(|memory| !memory.volatile)
+                && extend.op == (Op::Extend { from: load.bits, signed: false })
+                && [&extend.sources[0], &extend.targets[0]].iter().all(|arg| arg.is_same_place(&load.targets[0]))
+            {
+                extend.sources[0] = load.sources[0].clone();
+                block.insts.remove(position - 1);
+            }
+        }
+    }
 }
 
 /// A load could not join its comparison while the step of its pointer stood between them.
@@ -70,20 +88,25 @@ fn only_accesses_through(inst: &Inst, register: usize) -> bool {
             .targets
             .first()
             .is_some_and(|target| target.is_same_place(mentions[0]) && (commutes || *target == inst.sources[0]));
+    let copies = inst.op == Op::Move && mentions.len() == 2;
     inst.call().is_none()
         && mentions.iter().all(|arg| arg.memory().is_some_and(|memory| is_based_on(memory, register)))
-        && (mentions.len() < 2 || updates)
+        && (mentions.len() < 2 || updates || copies)
 }
 
 /// Lets the accesses move the register by `step` in all, if they can.
 fn advance(insts: &mut [Inst], register: usize, step: i128) -> bool {
     let mut groups: Vec<Vec<&mut Memory>> = insts
         .iter_mut()
-        .map(|inst| {
+        .flat_map(|inst| {
+            let copies = inst.op == Op::Move;
             let memories = inst
                 .args_mut()
                 .filter_map(|arg| if let Arg::Memory(memory) = arg { Some(&mut **memory) } else { None });
-            memories.filter(|memory| is_based_on(memory, register)).collect()
+            let mut first: Vec<_> = memories.filter(|memory| is_based_on(memory, register)).collect();
+            // A `move` has finished with its source when it works out its target.
+            let second = first.split_off(if copies { first.len().min(1) } else { first.len() });
+            [first, second]
         })
         .collect();
     groups.retain(|group| !group.is_empty());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::codegen::{Arg, BitSet, Code, Inst, Op, Variable};
 use crate::ir::{BlockId, Operand};
 
-/// How often a constant must be used for each time that its register is loaded.
+/// How often a constant must be used for each time that its register is loaded. Two uses only pay for the load.
 const MIN_USES: f32 = 2.5;
 
 pub fn hoist(code: &mut Code) {

@@ -5,6 +5,7 @@ use crate::codegen::{Arg, BitSet, Carry, Costs, Inst, Machine, Op};
 
 /// Saving and restoring a register with `movem`.
 const SAVE_CYCLES: f32 = 16.0;
+/// More than any location that can be used costs.
 const NEVER: f32 = 1e6;
 
 pub struct Registers {

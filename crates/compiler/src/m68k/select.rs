@@ -83,6 +83,8 @@ impl Rules<'_> {
 }
 
 impl Selector for Rules<'_> {
+    const BORROW: bool = true;
+
     fn memory(&self, cx: &Context, parts: &[Operand], bytes: u8, volatile: bool) -> Arg {
         let (mut offset, mut base, mut index) = (parts[0], parts.get(1).copied(), parts.get(2).copied());
         // Folding may have made constants of the parts.

@@ -10,9 +10,9 @@ use super::frames::{self, Frames, STACK, STACK_LIMIT};
 use super::zero_page::{self, Placement, STACK_POINTER};
 use super::{Functions, POINTER_CELLS, contexts, emit, guards, pointers, routines, stack};
 use crate::codegen::BitSet;
-use crate::ir::{self, Base, Module, Symbol};
-use crate::link::{self, AT, Class::*, Home, Layout, Memory, Region, Store, ZERO_PAGE};
-use crate::program::Whole;
+use crate::ir::{self, Base, Symbol, ZERO_PAGE};
+use crate::link::{self, Class::*, Home, Layout, Memory, Region, Store};
+use crate::program::{MAIN, Whole};
 use crate::{Error, Options, Program, Target};
 
 type Section = link::Section<Mos6502>;
@@ -36,15 +36,17 @@ fn memory() -> Memory {
     Memory { regions, in_order: false }
 }
 
-/// Whether start-up code needs the table of sections.
-pub fn places_sections(module: &Module) -> bool {
-    module.sections.values().any(|section| section.starts_with(AT) || section == ZERO_PAGE)
-}
-
-pub fn link(mut whole: Whole, options: &Options) -> Result<Program, Error> {
+/// There is no program if a function that has lent a slot turns out to have no one frame at a fixed address.
+pub fn link(mut whole: Whole, options: &Options) -> Result<Option<Program>, Error> {
+    let main = whole.module.symbols.find(MAIN);
+    let in_handlers = whole.closure(whole.named_in_assembly.iter().copied().filter(|&root| Some(root) != main));
     let contexts = contexts::separate(&mut whole)?;
     let guarded = guards::choose(&whole, &contexts)?;
     let has_stacked_frames = frames::stack_unsure(&mut whole, &contexts, &guarded);
+    let is_unsure = |owner| in_handlers.contains(&owner) || whole.module.functions[&owner].slots.is_empty();
+    if whole.lent_slots().any(|(_, (owner, _))| is_unsure(owner)) {
+        return Ok(None);
+    }
     let mut functions = super::allocate_all(&whole, options.verify).map_err(Error::Internal)?;
     let margins = stack::margins(&whole, &functions, &guarded);
     let routines = [
@@ -72,7 +74,7 @@ pub fn link(mut whole: Whole, options: &Options) -> Result<Program, Error> {
     sections.extend(statics);
     sections.extend(room(&addresses));
     let memory = memory();
-    if places_sections(&whole.module) {
+    if whole.module.places_sections() {
         sections.push(section_table(&memory, &sections));
     }
     // Small statics fill the gaps that aligned ones leave. What is cleared lies together, so that one loop does it.
@@ -89,11 +91,8 @@ pub fn link(mut whole: Whole, options: &Options) -> Result<Program, Error> {
     let linked = link::link(whole, &memory, &sections, |layout| bounds(&sections, layout, has_heap, least_stack));
     let linked = linked.and_then(|linked| linked.leaving(least_stack)).map_err(|error| with_frames(error, whole))?;
     let bytes = linked.bytes();
-    linked.program(
-        [&(ORIGIN as u16).to_le_bytes(), bytes.as_slice()].concat(),
-        &bytes,
-        ORIGIN + BASIC_LINE.len() as u32,
-    )
+    let file = [&(ORIGIN as u16).to_le_bytes(), bytes.as_slice()].concat();
+    linked.program(file, &bytes, ORIGIN + BASIC_LINE.len() as u32).map(Some)
 }
 
 fn code(
@@ -107,6 +106,9 @@ fn code(
     sections[0].statements.insert(0, Item::Bytes(BASIC_LINE.into()).into());
     sections[0].define(STACK, i64::from(STACK_POINTER));
     sections[0].define("__zero_page_end", i64::from(addresses.placement.zero_page_end));
+    for (name, (owner, slot)) in whole.lent_slots() {
+        sections[0].define(whole.label(name), addresses.constant(owner, ir::Operand::address(Base::Slot(slot), 16)));
+    }
     for (symbol, function) in whole.functions() {
         let mut lines = Vec::new();
         if addresses.guarded.contains(&symbol) {

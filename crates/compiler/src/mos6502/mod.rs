@@ -8,6 +8,7 @@
 //! the callee has chosen, or to the standard ones if it can be called from somewhere unknown.
 
 mod addresses;
+mod carries;
 mod contexts;
 mod emit;
 mod frames;
@@ -18,11 +19,12 @@ mod ripples;
 mod routines;
 mod select;
 mod stack;
+mod steps;
 mod zero_page;
 
 use std::collections::BTreeMap;
 
-pub use link::{link, places_sections};
+pub use link::link;
 pub use routines::substitute as substitute_routines;
 pub use zero_page::BYTES as ZERO_PAGE_BYTES;
 

@@ -20,19 +20,22 @@ pub fn pair(code: &mut Code, homes: &[BlockId]) {
     order.sort_by(|&a, &b| code.blocks[b].frequency.total_cmp(&code.blocks[a].frequency));
     let mut partners: HashMap<usize, [usize; 2]> = HashMap::new();
     let mut hoisted: Vec<(usize, Inst)> = Vec::new();
+    // Each pair that was made, for which bytes, and the block that it is good from.
+    let mut made: Vec<(Vec<Arg>, Vec<Arg>, BlockId)> = Vec::new();
     for id in order {
-        let mut made: Vec<(Vec<Arg>, Vec<Arg>)> = Vec::new();
         for mut inst in std::mem::take(&mut code.blocks[id].insts) {
             for memory in pointer_accesses(&mut inst) {
                 let bytes: Vec<usize> = memory.base.iter().filter_map(Arg::variable).collect();
                 if bytes.first().and_then(|low| partners.get(low)).is_some_and(|pair| *pair == *bytes) {
                     continue;
                 }
-                if let Some((_, known)) = made.iter().find(|(base, _)| *base == memory.base) {
+                if let Some((_, known, _)) =
+                    made.iter().find(|(base, _, from)| *base == memory.base && cfg.dominates(*from, id))
+                {
                     memory.base = known.clone();
                     continue;
                 }
-                let original = memory.base.clone();
+                let (original, mut good_from) = (memory.base.clone(), 0);
                 for byte in 0..2 {
                     let source = memory.base[byte].clone();
                     if source.variable().is_some_and(|variable| !partners.contains_key(&variable))
@@ -53,6 +56,8 @@ pub fn pair(code: &mut Code, homes: &[BlockId]) {
                         .filter_map(|index| loops.preheader(&cfg, index))
                         .last();
                     let copy = Inst::new(Op::Move, 8, vec![source.clone()], vec![memory.base[byte].clone()]);
+                    let ready = outside.map_or(id, |preheader| cfg.successors[preheader][0]);
+                    good_from = if cfg.dominates(good_from, ready) { ready } else { good_from };
                     match outside {
                         Some(preheader) => hoisted.push((preheader, copy)),
                         None => code.blocks[id].insts.push(copy),
@@ -61,7 +66,7 @@ pub fn pair(code: &mut Code, homes: &[BlockId]) {
                 let pair = [0, 1].map(|byte| memory.base[byte].variable().expect("both bytes are variables now"));
                 partners.extend(pair.map(|byte| (byte, pair)));
                 code.pairs.push(pair);
-                made.push((original, memory.base.clone()));
+                made.push((original, memory.base.clone(), good_from));
             }
             code.blocks[id].insts.push(inst);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{FIRST_FREE_CELL, Functions, IN_REGISTERS, POINTER_CELLS, pointers};
+use super::{FIRST_FREE_CELL, Functions, IN_REGISTERS, POINTER_CELLS, carries, pointers, steps};
 use crate::codegen::{self, Arg, BitSet, Call, Carry, Code, Context, Location, Memory, Op, Selector};
 use crate::ir::{self, Address, Condition, Operand, Symbol};
 use crate::program::Whole;
@@ -11,12 +11,15 @@ use crate::program::Whole;
 const MAX_AHEAD: u128 = 3;
 
 pub fn select(whole: &Whole, symbol: Symbol, functions: &Functions) -> Code {
-    let function = &whole.module.functions[&symbol];
+    let function = &mut whole.module.functions[&symbol].clone();
+    let carries = carries::settle(function);
     let passed_on = function.blocks.iter().flat_map(|block| block.exit.operands()).copied().collect();
     let mut code = codegen::select(function, &Rules { whole, symbol, functions, passed_on });
+    carries.into_iter().for_each(|(variable, carry)| code.variables[variable].carry = Some(carry));
     pointers::pair(&mut code, &function.defining_blocks());
     codegen::fold_loads(&mut code);
     codegen::fold_stores(&mut code, true);
+    steps::fuse(&mut code);
     code
 }
 
@@ -66,6 +69,8 @@ impl Rules<'_> {
 }
 
 impl Selector for Rules<'_> {
+    const BORROW: bool = false;
+
     fn memory(&self, cx: &Context, parts: &[Operand], bytes: u8, volatile: bool) -> Arg {
         let &[low, high, index] = parts else { unreachable!("`choose_addresses` leaves three parts") };
         let memory = |offset, base: &[Operand], index: Option<Operand>| {

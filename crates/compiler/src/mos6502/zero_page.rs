@@ -99,7 +99,7 @@ fn needs_pointer_cells(inst: &Inst) -> bool {
 
 /// How often each function is likely to be called.
 pub fn call_counts(whole: &Whole, functions: &Functions) -> HashMap<Symbol, f32> {
-    /// Taken for a function that is called through a pointer, by assembly or by itself.
+    /// Taken for a function that is called through a pointer, by assembly or by itself: as if from one loop.
     const UNKNOWN: f32 = 8.0;
     let start =
         |symbol: Symbol| if whole.is_open(symbol) && !whole.module.functions[&symbol].compact { UNKNOWN } else { 0.0 };

@@ -4,20 +4,35 @@
 //! - 6502: a base and a byte that indexes it. Accesses become single bytes here, and `split_wide` later makes two
 //!   limbs of the base. An access that comes here with an index promises that all its bytes lie within 256 of the base.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::{Context, Snapshot};
 use crate::Target;
 use crate::analysis::{Linear, Ranges};
 use crate::ir::{Access, BlockId, Builder, Definitions, Function, Inst, Op, Operand};
 
+/// So many places at fixed distances get a pointer each before a loop, which spares it changing Y.
+const MOST_POINTERS: usize = 4;
+
 pub fn choose_addresses(function: &mut Function, context: &mut Context) {
     let snapshot = Snapshot::take(function);
-    let chooser = Chooser {
+    let mut chooser = Chooser {
         ranges: snapshot.ranges(),
         definitions: &snapshot.definitions,
         kept_whole: kept_whole(function, &snapshot.definitions),
         snapshot: &snapshot,
         homes: function.defining_blocks(),
+        offsets: HashMap::new(),
+        offsets_in_loops: HashMap::new(),
     };
+    for ((block, _), inst) in function.sites().filter(|_| context.target == Target::C64) {
+        if let (Op::Load(_), &[address]) | (Op::Store(_), &[_, address]) = (&inst.op, inst.args.as_slice()) {
+            let (rest, _) = chooser.without_index(block, address);
+            let in_loop = (snapshot.loops.innermost[block], rest.terms.clone());
+            chooser.offsets_in_loops.entry(in_loop).or_default().insert(rest.constant);
+            chooser.offsets.entry(rest.terms).or_default().insert(rest.constant);
+        }
+    }
     function.rewrite(|b, block, inst| {
         let (Op::Load(access) | Op::Store(access)) = inst.op else { return None };
         let (stored, address) = inst.args.split_at(1 - inst.results.len());
@@ -57,12 +72,18 @@ fn kept_whole(function: &Function, definitions: &Definitions) -> Vec<bool> {
     whole
 }
 
+type Terms = Vec<(Operand, i128)>;
+
 struct Chooser<'a> {
     snapshot: &'a Snapshot,
     ranges: Ranges<'a>,
     definitions: &'a Definitions,
     kept_whole: Vec<bool>,
     homes: Vec<BlockId>,
+    /// The constants that the 6502's accesses add to each sum of terms.
+    offsets: HashMap<Terms, BTreeSet<i128>>,
+    /// The same for each loop by itself.
+    offsets_in_loops: HashMap<(Option<usize>, Terms), BTreeSet<i128>>,
 }
 
 impl Chooser<'_> {
@@ -109,35 +130,69 @@ impl Chooser<'_> {
         }
     }
 
-    fn mos6502(&self, b: &mut Builder, block: BlockId, address: Operand, bytes: u8) -> [Operand; 2] {
+    /// An address without the byte that can index it, if it has one.
+    fn without_index(&self, block: BlockId, address: Operand) -> (Linear, Option<Operand>) {
         let is_byte = |term: Operand| self.ranges.at(term, block).fits(8) && !term.is_constant();
         let mut sum = self.sum(block, address, |operand| {
             is_byte(operand) && self.definitions.get(operand).is_some_and(|(_, args)| !args[1].is_constant())
         });
-        let last_byte = i128::from(bytes) - 1;
-        let take = |sum: &mut Linear, wanted: &dyn Fn(Operand) -> bool| {
-            sum.terms.iter().rposition(|&(term, factor)| factor == 1 && wanted(term)).map(|at| sum.terms.remove(at).0)
-        };
-        let mut indexed = sum.clone();
-        if let Some(index) = take(&mut indexed, &is_byte) {
-            let room = 255 - last_byte - self.ranges.at(index, block).most as i128;
-            if indexed.as_constant().is_some() || room >= 0 {
-                let moves = indexed.as_constant().is_none() && (0..=room).contains(&indexed.constant);
-                let offset = if moves { std::mem::take(&mut indexed.constant) } else { 0 };
+        // Of two bytes, the one that changes in the loop.
+        let bytes = (0..sum.terms.len()).filter(|&at| sum.terms[at].1 == 1 && is_byte(sum.terms[at].0));
+        let index = bytes.max_by_key(|&at| !self.is_invariant(block, sum.terms[at].0));
+        let index = index.map(|at| sum.terms.remove(at).0);
+        (sum, index)
+    }
+
+    /// Whether an index goes through elements of several bytes, so that Y has to pass each of them anyway.
+    fn strides(&self, index: Operand) -> bool {
+        let byte = if let Some((Op::ZeroExtend, &[byte])) = self.definitions.get(index) { byte } else { index };
+        let args =
+            self.snapshot.function.blocks.iter().flat_map(|block| block.exit.edges()).flat_map(|edge| &edge.args);
+        args.filter_map(|&arg| self.definitions.get(arg)).any(|(op, args)| {
+            *op == Op::Add && args[0] == byte && args[1].number().is_some_and(|step| (2..=8).contains(&step))
+        })
+    }
+
+    fn is_invariant(&self, block: BlockId, term: Operand) -> bool {
+        let loops = &self.snapshot.loops;
+        loops.innermost[block]
+            .is_some_and(|it| term.value().is_none_or(|term| !loops.contains(it, self.homes[term.index()])))
+    }
+
+    /// Takes from a sum's constant what Y is to add, at most `room`, so that accesses near each other share a pointer.
+    fn take_offset(&self, sum: &mut Linear, room: i128) -> i128 {
+        let adds_anyway = sum.terms.iter().any(|(term, _)| term.is_constant());
+        let others = self.offsets.get(&sum.terms).into_iter().flatten().copied();
+        let mut starts = (!adds_anyway).then_some(0).into_iter().chain(others);
+        let start = starts.find(|start| (0..=room).contains(&(sum.constant - start))).unwrap_or(sum.constant);
+        std::mem::replace(&mut sum.constant, start) - start
+    }
+
+    fn mos6502(&self, b: &mut Builder, block: BlockId, address: Operand, bytes: u8) -> [Operand; 2] {
+        let ((mut sum, index), room) = (self.without_index(block, address), 256 - i128::from(bytes));
+        if let Some(index) = index {
+            let room = room - self.ranges.at(index, block).most as i128;
+            if sum.as_constant().is_some() || room >= 0 {
+                let in_loop = (self.snapshot.loops.innermost[block], sum.terms.clone());
+                let is_kept = sum.terms.iter().all(|&(term, _)| self.is_invariant(block, term))
+                    && self.offsets_in_loops.get(&in_loop).is_some_and(|all| all.len() <= MOST_POINTERS)
+                    && !self.strides(index);
+                let offset = if sum.as_constant().is_some() || is_kept { 0 } else { self.take_offset(&mut sum, room) };
                 let index = b.resize(index, 8);
-                return [indexed.build(b), b.add_int(index, offset)];
+                return [sum.build(b), b.add_int(index, offset)];
             }
+            sum.add_term(index, 1);
         }
         // `table + i` is `table + 256 * high(i)`, indexed by `low(i)`: only the high bytes are added.
         if bytes == 1
             && sum.terms.len() > 1
-            && let Some(index) = take(&mut sum, &|term| !term.is_constant())
+            && let Some(at) = sum.terms.iter().rposition(|&(term, factor)| factor == 1 && !term.is_constant())
         {
+            let (index, _) = sum.terms.remove(at);
             let (base, pages) = (sum.build(b), b.and_int(index, 0xff00));
             return [b.add(base, pages), b.resize(index, 8)];
         }
-        let in_reach = sum.as_constant().is_none() && (0..=255 - last_byte).contains(&sum.constant);
-        let offset = if in_reach { std::mem::take(&mut sum.constant) } else { 0 };
+        let offset = if sum.as_constant().is_some() { 0 } else { self.take_offset(&mut sum, room) };
         [sum.build(b), Operand::signed(8, offset)]
     }
 }

@@ -2,29 +2,45 @@
 
 use std::collections::HashMap;
 
+use super::products::{add_shifted, look_up, look_up_product, signed_digits};
 use super::{Context, Snapshot};
 use crate::Target;
 use crate::analysis::{Ranges, possible_bits};
-use crate::ir::{
-    Access, Base, BlockId, Builder, Condition, Definitions, Function, Inst, Op, Operand, Shift, Static, evaluate, mask,
-};
+use crate::ir::{BlockId, Builder, Condition, Definitions, Function, Inst, Op, Operand, Shift, evaluate, mask};
 
 pub fn lower_arithmetic(function: &mut Function, context: &mut Context) {
     let snapshot = Snapshot::take(function);
-    let (ranges, compact) = (snapshot.ranges(), function.compact);
+    let (ranges, hot) = (snapshot.ranges(), snapshot.hot_blocks());
     let mut remainders: HashMap<Operand, Operand> = HashMap::new();
+    // For each product that only serves to get a remainder, its quotient.
+    let (mut only_for_rest, uses) = (function.values.table(None), function.use_counts());
+    for sum in function.insts().filter(|inst| matches!(inst.op, Op::Add | Op::Sub)) {
+        if let Some((Operand::Value(product), quotient)) = rest_of_quotient(&snapshot.definitions, sum) {
+            only_for_rest[product.index()] = Some(quotient).filter(|_| uses[product.index()] == 1);
+        }
+    }
     function.rewrite(|b, block, inst| {
         let &[x, y] = inst.args.as_slice() else { return None };
-        let mut lowering = Lowering { b, context, ranges: &ranges, definitions: &snapshot.definitions, block, compact };
+        let mut lowering =
+            Lowering { b, context, ranges: &ranges, definitions: &snapshot.definitions, block, is_hot: hot[block] };
         match inst.op {
+            Op::Mul if only_for_rest[inst.results[0].index()].is_some_and(|it| remainders.contains_key(&it)) => {
+                Some(Operand::Undefined(x.bits()))
+            }
             Op::Mul if x.number().is_some() => Some(lowering.multiply(y, x)),
             Op::Mul => Some(lowering.multiply(x, y)),
             Op::Div { signed } => Some(lowering.quotient(x, y, signed, |rest| {
                 remainders.insert(inst.results[0].into(), rest);
             })),
             Op::Rem { signed } => Some(lowering.remainder(x, y, signed)),
-            Op::Add | Op::Sub => remainders.get(&rest_of_quotient(&snapshot.definitions, inst)?).copied(),
+            Op::Add | Op::Sub => remainders.get(&rest_of_quotient(&snapshot.definitions, inst)?.1).copied(),
             Op::Shift(shift) => lowering.shift(shift, x, y),
+            Op::Or if x.bits() == 32 && lowering.context.target == Target::St => {
+                lowering.join_words(x, y).or_else(|| lowering.join_words(y, x))
+            }
+            Op::Or if [x, y].iter().all(|part| part.value().is_some_and(|part| uses[part.index()] == 1)) => {
+                lowering.merge(x, y)
+            }
             Op::Join if x.bits() == 8 && lowering.context.target == Target::St => {
                 let [low, high] = [x, y].map(|half| b.resize(half, 16));
                 let high = b.shift(Shift::Left, high, 8);
@@ -41,10 +57,36 @@ struct Lowering<'a, 'b, 'c> {
     ranges: &'a Ranges<'a>,
     definitions: &'a Definitions,
     block: BlockId,
-    compact: bool,
+    is_hot: bool,
 }
 
 impl Lowering<'_, '_, '_> {
+    /// `high << 16 | low` is a `swap` and a move.
+    fn join_words(&mut self, shifted: Operand, low: Operand) -> Option<Operand> {
+        let (Op::Shift(Shift::Left), &[high, count]) = self.definitions.get(shifted)? else { return None };
+        (count.number() == Some(16) && self.ranges.at(low, self.block).fits(16)).then(|| {
+            let [low, high] = [low, high].map(|word| self.b.resize(word, 16));
+            self.b.join(low, high)
+        })
+    }
+
+    /// `p & mask | q & !mask` as `(p ^ q) & mask ^ q`, which stays in the 6502's accumulator.
+    fn merge(&mut self, x: Operand, y: Operand) -> Option<Operand> {
+        let masked = |part| match self.definitions.get(part)? {
+            (Op::And, &[whole, mask]) => Some((whole.value()?, mask.number()?)),
+            _ => None,
+        };
+        let mut parts = [masked(x)?, masked(y)?];
+        // In one order, so that two merges of the same bytes share their difference.
+        parts.sort_by_key(|(whole, _)| whole.index());
+        let [(p, mask), (q, rest)] = parts;
+        (self.context.target == Target::C64 && x.bits() == 8 && mask ^ rest == 0xff).then(|| {
+            let difference = self.b.xor(p.into(), q.into());
+            let taken = self.b.and_int(difference, mask);
+            self.b.xor(taken, q.into())
+        })
+    }
+
     fn call(&mut self, name: String, args: &[Operand], bits: u8) -> Operand {
         self.context.runtime().call(self.b, &name, args, bits)
     }
@@ -61,8 +103,16 @@ impl Lowering<'_, '_, '_> {
         self.most(operand) <= mask(bits - u8::from(signed)) || signed && (extended || small)
     }
 
+    fn tabled(&mut self, x: Operand, factor: u128) -> Option<Operand> {
+        let most = (self.context.target == Target::C64 && self.is_hot).then(|| self.most(x))?;
+        look_up_product(self.b, self.context.module, x, most, factor)
+    }
+
     fn multiply(&mut self, x: Operand, y: Operand) -> Operand {
         let (bits, half, target) = (x.bits(), x.bits() / 2, self.context.target);
+        if let Some(product) = y.number().and_then(|factor| self.tabled(x, factor)) {
+            return product;
+        }
         let widening = [false, true]
             .into_iter()
             .find(|&signed| bits > 8 && [x, y].iter().all(|&factor| self.fits(factor, half, signed)));
@@ -71,7 +121,8 @@ impl Lowering<'_, '_, '_> {
             .map(|number| signed_digits(number, bits))
             .filter(|digits| self.is_short(digits, bits, widening.is_some()))
         {
-            return add_shifted(self.b, x, &digits);
+            let small = (target == Target::C64 && bits > 8).then(|| self.most(x));
+            return add_shifted(self.b, x, &digits, small);
         }
         match (target, bits, widening) {
             (Target::St, ..=16, _) => {
@@ -112,12 +163,12 @@ impl Lowering<'_, '_, '_> {
                 };
                 let cycles = additions * addition
                     + gaps.filter(|&gap| gap > 0).map(|gap| addition + 2 * gap.min(9)).sum::<u32>();
-                cycles <= if self.compact { limit.min(60) } else { limit }
+                cycles <= if self.is_hot { limit } else { limit.min(60) }
             }
             Target::C64 => {
                 let bytes =
                     u32::from(bits / 8) * (6 * additions + gaps.map(|gap| 2 * (gap % 8).min(8 - gap % 8)).sum::<u32>());
-                bytes <= if self.compact { 28 } else { 90 }
+                bytes <= if self.is_hot { 90 } else { 40 }
             }
         }
     }
@@ -220,6 +271,10 @@ impl Lowering<'_, '_, '_> {
 
     fn shift(&mut self, shift: Shift, x: Operand, count: Operand) -> Option<Operand> {
         let (bits, target) = (x.bits(), self.context.target);
+        let factor = count.number().filter(|&count| shift == Shift::Left && count < 8).map(|count| 1 << count);
+        if let Some(factor) = factor.filter(|_| target == Target::C64 && bits == 16 && self.most(x) <= 0x7f) {
+            return Some(self.multiply(x, Operand::int(bits, factor)));
+        }
         let native = target == Target::St && bits <= 32;
         if native || count.number().is_some() && (shift != Shift::RotateLeft || target == Target::C64) {
             return None;
@@ -252,58 +307,28 @@ impl Lowering<'_, '_, '_> {
             let entry = |count: u8| evaluate(&Op::Shift(shift), &[x, Operand::int(8, count.into())]).unwrap_or(0);
             let bytes: Vec<u8> = (0..x.bits()).map(|count| (entry(count) >> (8 * position)) as u8).collect();
             let name: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-            let table = self.context.module.symbols.intern(&format!("shifts_{name}"));
-            let data = Static { size: bytes.len() as u32, bytes, align: 1, constant: true, ..Static::default() };
-            self.context.module.statics.insert(table, data);
-            self.b.one(
-                Op::Load(Access { volatile: false, even: false }),
-                &[Operand::address(Base::Symbol(table), 16), count],
-                8,
-            )
+            look_up(self.b, self.context.module, &format!("shifts_{name}"), bytes, count)
         };
         let (low, high) = (byte(0), (x.bits() > 8).then(|| byte(1)));
         high.map_or(low, |high| self.b.join(low, high))
     }
 }
 
-/// Where a program wants both results of a division, LLVM writes the remainder as `x - x / y * y`. This finds that `x / y`.
-fn rest_of_quotient(definitions: &Definitions, sum: &Inst) -> Option<Operand> {
+/// Where a program wants both results of a division, LLVM writes the remainder as `x - x / y * y`. This finds that
+/// product and quotient.
+fn rest_of_quotient(definitions: &Definitions, sum: &Inst) -> Option<(Operand, Operand)> {
     let both_ways = |pair: &[Operand]| [[pair[0], pair[1]], [pair[1], pair[0]]];
     let subtracts = sum.op == Op::Sub;
     both_ways(&sum.args).into_iter().take(if subtracts { 1 } else { 2 }).find_map(|[x, product]| {
         let (Op::Mul, factors) = definitions.get(product)? else { return None };
         both_ways(factors).into_iter().find_map(|[quotient, factor]| {
             let y = if subtracts { factor } else { factor.like(factor.signed_number()?.wrapping_neg()) };
-            matches!(definitions.get(quotient), Some((Op::Div { .. }, args)) if args == [x, y]).then_some(quotient)
+            matches!(definitions.get(quotient), Some((Op::Div { .. }, args)) if args == [x, y])
+                .then_some((product, quotient))
         })
     })
 }
 
 fn letter(signed: bool) -> char {
     if signed { 'i' } else { 'u' }
-}
-
-/// A number as a short sum of powers of two: each one's exponent and whether it is subtracted, largest first.
-fn signed_digits(mut number: u128, bits: u8) -> Vec<(u8, bool)> {
-    let mut digits = Vec::new();
-    for place in 0..bits {
-        if number & 1 == 1 {
-            // Three is 2 + 1 as cheaply as 4 - 1, and with a shorter shift.
-            let negative = number & 2 != 0 && number != 3;
-            digits.insert(0, (place, negative));
-            number = number.wrapping_add(negative.into());
-        }
-        number >>= 1;
-    }
-    digits
-}
-
-/// Horner's scheme over the digits.
-fn add_shifted(b: &mut Builder, x: Operand, digits: &[(u8, bool)]) -> Operand {
-    let (mut sum, mut place) = (x.like(0), digits.first().map_or(0, |digit| digit.0));
-    for &(next, negative) in digits {
-        let shifted = b.shift(Shift::Left, sum, place - next);
-        (sum, place) = (b.binary(if negative { Op::Sub } else { Op::Add }, shifted, x), next);
-    }
-    b.shift(Shift::Left, sum, place)
 }

@@ -1,6 +1,6 @@
 //! Replaces a call by a copy of a function.
 
-use crate::ir::{Block, Edge, Exit, Function, Operand, Site, Value};
+use crate::ir::{Block, Edge, Exit, Function, Site, Value};
 use crate::source::Sources;
 
 /// The callee must have no slots. The sites before this one stay valid.
@@ -13,16 +13,8 @@ pub fn inline(function: &mut Function, site: Site, callee: &Function, sources: &
     let entry = function.blocks.len();
     function.blocks[site.0].exit = Exit::Jump(Edge { to: entry, args: call.args[1..].to_vec() });
     let mut twins: Vec<Option<Value>> = callee.values.table(None);
-    let mut rename = |value: &mut Value| {
-        *value = *twins[value.index()].get_or_insert_with(|| function.values.fresh(value.bits));
-    };
     for mut block in callee.blocks.iter().cloned() {
-        block.params.iter_mut().chain(block.insts.iter_mut().flat_map(|inst| &mut inst.results)).for_each(&mut rename);
-        for operand in block.operands_mut() {
-            if let Operand::Value(value) = operand {
-                rename(value);
-            }
-        }
+        block.rename(|value| *twins[value.index()].get_or_insert_with(|| function.values.fresh(value.bits)));
         for place in block.insts.iter_mut().map(|inst| &mut inst.place).chain([&mut block.place]) {
             *place = sources.inlined(*place, call.place);
         }

@@ -2,17 +2,25 @@
 
 mod accesses;
 mod addresses;
+mod areas;
 mod arithmetic;
 mod base_cases;
 mod conditions;
 mod edges;
 mod equal_bytes;
+mod extensions;
+mod fills;
 mod frames;
 mod inline;
 mod loops;
 mod narrow;
+mod offsets;
 mod panics;
+mod parameters;
+mod products;
+mod repeat;
 mod selects;
+mod shifts;
 mod simplify;
 mod sink;
 mod split;
@@ -20,11 +28,15 @@ mod split_comparisons;
 mod switches;
 
 use crate::Target;
-use crate::analysis::{Cfg, Loops, Ranges};
-use crate::ir::{Definitions, Function, Module, Symbol};
+use crate::analysis::{Cfg, Loops, Ranges, frequencies};
+use crate::ir::{Definitions, Exit, Function, Module, Symbol};
 use crate::runtime::Runtime;
 
 pub use edges::split_edges;
+pub use parameters::Calls;
+
+/// More runs than an arm of a branch in one loop is taken to have, where the callers are unknown.
+const HOT: f32 = 20.0;
 
 /// The rest of the program, for passes that call the runtime or add tables.
 pub struct Context<'a> {
@@ -42,6 +54,7 @@ macro_rules! pipeline {
 
 /// The passes in order, with their names.
 pub const PIPELINE: &[(&str, Pass)] = pipeline![
+    offsets::use_offsets,
     simplify::simplify,
     panics::shorten_panics,
     frames::align_slots,
@@ -50,32 +63,54 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     simplify::simplify,
     base_cases::inline_base_cases,
     equal_bytes::inline_equality_tests,
+    loops::join_nests,
+    simplify::simplify,
+    loops::merge_twins,
+    simplify::simplify,
+    loops::join_ends,
+    simplify::simplify,
     // The first round leaves plain counters, whose ranges decide more.
     narrow::decide_comparisons,
     simplify::simplify,
     narrow::decide_comparisons,
     simplify::simplify,
+    // Here the callees have their turn.
+    simplify::simplify,
+    loops::hoist_loads,
+    loops::hoist_checks,
+    simplify::simplify,
+    fills::join_fills,
+    loops::compute_final_values,
+    simplify::simplify,
+    areas::expand_areas,
+    simplify::simplify,
     loops::reduce_strength,
     simplify::simplify,
     loops::replace_counters,
     simplify::simplify,
-    narrow::narrow,
-    simplify::simplify,
     accesses::split_accesses,
     addresses::choose_addresses,
+    narrow::narrow,
+    simplify::simplify,
+    shifts::expand_shifts,
     arithmetic::lower_arithmetic,
     simplify::simplify,
     loops::hoist_invariants,
     selects::update_conditionally,
     simplify::simplify,
     selects::lower_selects,
+    panics::shift_again,
     split::split_wide,
     simplify::simplify,
     split_comparisons::split_comparisons,
     sink::sink,
+    extensions::cheapen_extensions,
     loops::place_steps,
     loops::step_at_first_access,
 ];
+
+/// So many passes run on the whole program, callers first, before any function gets the rest.
+pub const EARLY: usize = 19;
 
 impl Context<'_> {
     fn runtime(&mut self) -> Runtime<'_> {
@@ -97,6 +132,17 @@ impl Snapshot {
         split_edges(function);
         let cfg = Cfg::of(function);
         Self { function: function.clone(), loops: Loops::of(&cfg), cfg, definitions: Definitions::of(function) }
+    }
+
+    fn is_dead_end(&self, block: usize) -> bool {
+        self.function.blocks[block].exit == Exit::Unreachable
+    }
+
+    /// Whether each block is likely to run often enough for its speed to be worth some bytes.
+    fn hot_blocks(&self) -> Vec<bool> {
+        let Self { function, cfg, loops, .. } = self;
+        let (frequency, _) = frequencies(cfg, loops, |block| self.is_dead_end(block));
+        frequency.iter().map(|it| !function.compact && it * function.likely_calls() > HOT).collect()
     }
 
     fn ranges(&self) -> Ranges<'_> {

@@ -29,6 +29,12 @@ pub fn decide_comparisons(function: &mut Function, _: &mut Context) {
         }
     });
     for (id, block) in function.blocks.iter_mut().enumerate() {
+        // A truth value that is passed on after a branch on the same comparison.
+        for arg in block.exit.edges_mut().iter_mut().flat_map(|edge| &mut edge.args) {
+            if let Some((Op::Compare(condition), &[x, y])) = snapshot.definitions.get(*arg) {
+                *arg = ranges.decide(*condition, x, y, id).map_or(*arg, |outcome| Operand::int(8, outcome.into()));
+            }
+        }
         if let Exit::Branch { condition, args, edges } = &block.exit
             && let Some(outcome) = ranges.decide(*condition, args[0], args[1], id)
         {

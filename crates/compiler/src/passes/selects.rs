@@ -75,7 +75,7 @@ enum Place {
 
 /// Moves each select up to an earlier one with the same test, together with the work that it needs.
 fn gather<T: PartialEq>(insts: &mut [Inst], test_of: impl Fn(&Inst) -> Option<T>) {
-    /// How far a select may move.
+    /// How far a select may move: the instructions of a statement or two.
     const WINDOW: usize = 12;
     for later in 0..insts.len() {
         let Some(test) = test_of(&insts[later]).map(Some) else { continue };

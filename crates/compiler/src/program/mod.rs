@@ -4,6 +4,7 @@ pub mod assembly;
 mod calls;
 mod entries;
 mod reach;
+mod start_up;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -48,6 +49,11 @@ impl Whole {
 
     pub fn statics(&self) -> impl Iterator<Item = (Symbol, &Static)> {
         self.order.iter().filter_map(|symbol| Some((*symbol, self.module.statics.get(symbol)?)))
+    }
+
+    /// The lent slots in use, each with its function and its number.
+    pub fn lent_slots(&self) -> impl Iterator<Item = (Symbol, (Symbol, usize))> {
+        self.order.iter().filter_map(|symbol| Some((*symbol, *self.module.lent.get(symbol)?)))
     }
 
     /// Whether code that we cannot see may call a function, which must then keep to the standard convention.
@@ -106,7 +112,7 @@ impl Whole {
     pub fn display_name(&self, symbol: Symbol) -> String {
         let name = self.module.symbols.rust_name(symbol);
         // LLVM numbers the parts of a static that it splits, even if there is only one.
-        if let Some(variable) = self.module.sources.statics.get(&symbol)
+        if let Some(variable) = self.module.variables.get(&symbol)
             && let Some((whole, part)) = name.rsplit_once('.')
             && part.parse::<u32>().is_ok()
             && let Some(offset) = variable.offset

@@ -4,19 +4,24 @@ use std::collections::{HashMap, HashSet};
 
 use super::assembly::Block;
 use super::{CallGraph, Entries, MAIN, STACK_OVERFLOW, START, Whole};
-use crate::ir::{Module, Op, Symbol, verify};
-use crate::passes::{Context, Pass, split_edges};
-use crate::{Error, Options, runtime};
+use crate::ir::{Function, Module, Op, Symbol, verify};
+use crate::passes::{Calls, Context, EARLY, Pass, split_edges};
+use crate::{Error, Options};
 
-pub fn lower(mut module: Module, options: &Options, passes: &[(&str, Pass)]) -> Result<Whole, Error> {
+/// With `may_lend`, callees may name their callers' slots. The back end must then see that those have fixed addresses.
+pub fn lower(mut module: Module, options: &Options, passes: &[(&str, Pass)], may_lend: bool) -> Result<Whole, Error> {
     let target = options.machine;
-    let blocks = runtime::add_assembly(&mut module, options)?;
+    let blocks = super::start_up::add_assembly(&mut module, options)?;
     let starts = |block: &Block| !block.is_runtime && block.defines.iter().any(|name| **name == *START);
     if !blocks.iter().any(starts)
         && !module.symbols.find(MAIN).is_some_and(|main| module.defines(main) || module.unsupported.contains_key(&main))
     {
         return Err(Error::NoEntry);
     }
+    let prepared = match passes.get(1..EARLY) {
+        Some(early) => lower_callers_first(&mut module, &blocks, options, early, may_lend)?,
+        None => HashSet::new(),
+    };
     let (order, assembly, named_in_assembly, address_taken, entries, calls, labels) = Default::default();
     let extra_roots = Vec::from_iter(options.rom.is_none().then_some(STACK_OVERFLOW));
     let mut whole = Whole {
@@ -34,20 +39,50 @@ pub fn lower(mut module: Module, options: &Options, passes: &[(&str, Pass)]) -> 
     };
     whole.explore(|module, symbol| {
         let mut function = module.functions.get_mut(&symbol).map(std::mem::take).unwrap_or_default();
-        for (name, pass) in passes {
-            pass(&mut function, &mut Context { target, symbol, module });
-            if let Some(Err(fault)) = options.verify.then(|| verify(&function)) {
-                return Err(Error::Internal(format!(
-                    "after {name} in `{}`: {fault}\n{function}",
-                    module.symbols.rust_name(symbol)
-                )));
-            }
-        }
+        let rest = &passes[if prepared.contains(&symbol) { EARLY } else { 0 }..];
+        run(rest, &mut function, &mut Context { target, symbol, module }, options)?;
         split_edges(&mut function);
         module.functions.insert(symbol, function);
         Ok(())
     })?;
     Ok(whole)
+}
+
+fn run(
+    passes: &[(&str, Pass)],
+    function: &mut Function,
+    context: &mut Context,
+    options: &Options,
+) -> Result<(), Error> {
+    passes.iter().try_for_each(|(name, pass)| {
+        pass(function, context);
+        let Some(Err(fault)) = options.verify.then(|| verify(function)) else { return Ok(()) };
+        let owner = context.module.symbols.rust_name(context.symbol);
+        Err(Error::Internal(format!("after {name} in `{owner}`: {fault}\n{function}")))
+    })
+}
+
+/// Runs the early passes, of which `Calls` does the first, on what the program itself names. Returns those functions.
+fn lower_callers_first(
+    module: &mut Module,
+    blocks: &[Block],
+    options: &Options,
+    passes: &[(&str, Pass)],
+    may_lend: bool,
+) -> Result<HashSet<Symbol>, Error> {
+    let named = blocks.iter().filter(|block| !block.is_runtime).flat_map(|block| &block.uses);
+    let (main, named) = (module.symbols.find(MAIN), named.filter_map(|name| module.symbols.find(name)));
+    let handlers: Vec<Symbol> = named.chain(module.sections.keys().copied()).filter(|&it| Some(it) != main).collect();
+    let mut calls = Calls::of(module, main, &handlers, may_lend);
+    for symbol in calls.order.clone() {
+        let mut function = module.functions.get_mut(&symbol).map(std::mem::take).unwrap_or_default();
+        let mut context = Context { target: options.machine, symbol, module };
+        calls.prepare(&mut function, &mut context);
+        run(passes, &mut function, &mut context, options)?;
+        calls.note(&function);
+        module.functions.insert(symbol, function);
+    }
+    Ok(calls.order.into_iter().collect())
 }
 
 impl Whole {
@@ -61,7 +96,7 @@ impl Whole {
             .collect();
         (self.order, self.assembly, self.named_in_assembly, self.address_taken) = Default::default();
         // What has its own address may be there for the hardware, or for other programs.
-        let placed = self.module.sections.iter().filter(|(_, section)| section.starts_with(crate::link::AT));
+        let placed = self.module.sections.iter().filter(|(_, section)| section.starts_with(crate::ir::AT));
         let mut pending: Vec<(Symbol, Option<Symbol>)> = placed.map(|(&symbol, _)| (symbol, None)).collect();
         let roots = self.extra_roots.iter().copied().chain([START]).filter(|root| homes.contains_key(root));
         pending.extend(roots.map(|root| (self.module.symbols.intern(root), None)));
@@ -77,6 +112,9 @@ impl Whole {
             } else if let Some(data) = self.module.statics.get(&symbol) {
                 self.order.push(symbol);
                 data.relocations.iter().map(|relocation| relocation.target).collect()
+            } else if self.module.lent.contains_key(&symbol) {
+                self.order.push(symbol);
+                continue;
             } else if let Some(&block) = homes.get(self.module.symbols.name(symbol)) {
                 self.add_block(block, &blocks[block])
             } else {

@@ -1,21 +1,17 @@
 //! Where code and statics come from in the Rust source. Nothing here affects the code.
 
-mod locals;
 mod types;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-pub use locals::{Binding, Event, Limb, Local, Locals};
 pub use types::{Member, Shape, Type, TypeId, Variant};
-
-use crate::ir::Symbol;
 
 /// A place in the source, with the chain of inlined calls that led there. The default is no place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     position: u32,
-    /// Which of its function's [`Locals::states`] holds here, from 1.
+    /// Which of its function's states of locals holds here, from 1.
     pub state: u32,
 }
 
@@ -67,6 +63,15 @@ pub struct File {
     pub is_library: bool,
 }
 
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: String,
+    pub file: FileId,
+    pub line: u32,
+    pub of: TypeId,
+    pub is_parameter: bool,
+}
+
 /// What the source says of a static. LLVM may have split it, and then each part has one of these.
 #[derive(Clone, Debug)]
 pub struct Variable {
@@ -94,7 +99,6 @@ pub struct Sources {
     pub scopes: Vec<Scope>,
     pub types: Vec<Type>,
     pub locals: Vec<Local>,
-    pub statics: BTreeMap<Symbol, Variable>,
     positions: Vec<Position>,
     places: HashMap<Position, Place>,
 }

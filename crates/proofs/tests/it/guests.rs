@@ -93,6 +93,9 @@ fn common_panics_print_what_core_would_and_need_no_formatting() {
     let setup = "let (mut a, n) = ([0_u8; 12], |n: usize| black_box(n)); let a = black_box(&mut a[..]);";
     for fault in [
         "a[n(60000)] = 1",
+        "for i in n(3)..n(20) { a[i] = i as u8 }",
+        "for i in 0..n(9) { a[2 * i + 1] = a[i + 5] }",
+        "for i in (0..n(14)).rev() { a[i] += 1 }",
         "a[n(13)..n(14)].fill(1)",
         "a[n(0)..n(1000)].fill(1)",
         "a[n(3)..n(2)].fill(1)",
@@ -211,13 +214,16 @@ fn statics_are_aligned_wherever_gemdos_loads_the_program() {
 fn the_tutorials_programs_build_and_run() {
     let page = std::fs::read_to_string(checkout("docs/writing-guests.md")).unwrap();
     let programs: Vec<&str> = page.split("```rust\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    assert!(programs.len() >= 4);
+    assert!(programs.len() >= 8);
+    let art = checkout("crates/compiler/templates/action/common/art/").display().to_string().replace('\\', "/");
+    let steps = page.split_once("## A game, step by step").unwrap().1.split_once("\n## ").unwrap().0;
     for program in programs {
         let is_for = |machine: &Target| {
             MACHINES.iter().all(|other| other == machine || !program.contains(&format!("petri_guest::{other}")))
         };
-        for machine in MACHINES.into_iter().filter(is_for) {
-            let mut computer = boot(machine, &build_file(program, machine).unwrap().prg).unwrap();
+        for machine in MACHINES.into_iter().filter(|machine| steps.contains(program) || is_for(machine)) {
+            let program = program.replace("c64", &machine.to_string()).replace("art/", &art);
+            let mut computer = boot(machine, &build_file(&program, machine).unwrap().prg).unwrap();
             let stop = (0..100).find_map(|_| computer.run_frame().err());
             assert!(matches!(stop, None | Some(petri_machine::Stop::Exit(0))), "{stop:?} in\n{program}");
         }

@@ -97,7 +97,7 @@ fn touring(stage: &str, kind: &str, tour: &str) -> String {
             let mut stage = {stage};
             stage.set_map(&WORLD);
             for &(x, y) in &TOUR {{ stage.scroll_to(x, y); stage.show(); }}
-            loop {{ stage.show() }}
+            loop {{ stage.show(); }}
         }}"
     )
 }
@@ -105,7 +105,7 @@ fn touring(stage: &str, kind: &str, tour: &str) -> String {
 #[test]
 fn the_c64_scrolls_a_map_in_eight_directions_and_round_its_end() {
     let colour = |x, y| COLODORE[[6, 14, 9, 5][world(x, y % 256)]];
-    for (stage, height, speed) in [("Stage::open()", 192, 1), ("Stage::open_with_panel()", 167, 3)] {
+    for (stage, height, speed) in [("Stage::open()", 192, 1), ("Stage::open_with_panel()", 168, 3)] {
         let (tour, places) = tour(speed);
         let mut c64 = start(&touring(stage, "Map", &tour), &[("world.png", &png((512, 256), colour))], Target::C64);
         let frames = follow(&mut *c64, &places, |c64, (left, top)| {
@@ -129,8 +129,7 @@ fn the_c64s_panel_keeps_its_edge_whenever_it_is_written() {
     wait(&mut *c64, 60);
     for _ in 0..100 {
         wait(&mut *c64, 1);
-        // The mode changes near the end of line 167, whose last pixels may be black.
-        assert_eq!(wrong_pixel(&*c64, C64_STAGE, (304, 167), colour), None);
+        assert_eq!(wrong_pixel(&*c64, C64_STAGE, (304, 168), colour), None);
         assert_eq!(wrong_pixel(&*c64, View(39, 39 + 168, 1), (304, 24), |_, _| 0), None);
     }
 }
@@ -269,7 +268,7 @@ fn the_st_shows_degas_pictures_and_fades_them() {
     for (file, darkness) in [(plain.collect::<Vec<_>>(), 0), (header(0x8000).chain(runs.repeat(200)).collect(), 2)] {
         let items = format!(
             "assets! {{ static ART: Picture = \"art.pi1\"; }}
-            fn main() {{ let mut stage = Stage::open(); stage.set_picture(&ART); stage.pages().set_darkness({darkness}); loop {{ stage.show() }} }}"
+            fn main() {{ let mut stage = Stage::open(); stage.set_picture(&ART); stage.pages().set_darkness({darkness}); loop {{ stage.show(); }} }}"
         );
         let mut st = start(&items, &[("art.pi1", &file)], Target::St);
         wait(&mut *st, 40);

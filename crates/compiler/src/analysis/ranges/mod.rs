@@ -9,10 +9,12 @@ mod range;
 pub use range::Range;
 
 use super::facts::Facts;
-use super::{Cfg, Loops};
+use super::{Cfg, Linear, Loops};
 use crate::ir::{BlockId, Condition, Definitions, Edge, Function, Op, Operand, Shift, Value, mask};
 
+/// A flag or a small state has settled by then, and what still grows is a counter.
 const ROUNDS_BEFORE_WIDENING: usize = 3;
+/// Each carries a bound into one more level of nested loops.
 const SHRINKING_ROUNDS: usize = 3;
 /// How many instructions deep a value is worked out again with what is known at the place of a question.
 const REFINING_DEPTH: u8 = 2;
@@ -52,6 +54,18 @@ impl<'a> Ranges<'a> {
     /// The range of an operand wherever `block` runs.
     pub fn at(&self, operand: Operand, block: BlockId) -> Range {
         self.refined(operand, block, REFINING_DEPTH)
+    }
+
+    /// The same for a sum.
+    pub fn of_sum(&self, sum: &Linear, block: BlockId) -> Range {
+        let add = |(least, span): (u128, Option<u128>), &(term, factor): &(Operand, i128)| {
+            let range = self.at(term, block);
+            let lowest = if factor < 0 { range.most } else { range.least }.wrapping_mul(factor as u128);
+            let more = (range.most - range.least).checked_mul(factor.unsigned_abs());
+            (least.wrapping_add(lowest), span.zip(more).and_then(|(span, more)| span.checked_add(more)))
+        };
+        let (least, span) = sum.terms.iter().fold((sum.constant as u128, Some(0)), add);
+        Range::wrapping(least, span, sum.bits).unwrap_or(Range::full(sum.bits))
     }
 
     /// The outcome of a comparison in `block`, if it is always the same.
@@ -102,7 +116,9 @@ impl<'a> Ranges<'a> {
     /// Works every value out again, and lets `merge` decide between the old and the new range.
     fn sweep(&mut self, merge: impl Fn(Value, Option<Range>, Range) -> Range) -> bool {
         let mut changed = false;
+        let bounds = &self.function.bounds;
         let mut update = |ranges: &mut [Option<Range>], value: Value, new: Range| {
+            let new = bounds.get(&value).map_or(new, |it| Range::new(*it.start(), *it.end()).intersection(new));
             let merged = Some(merge(value, ranges[value.index()], new));
             changed |= std::mem::replace(&mut ranges[value.index()], merged) != merged;
         };

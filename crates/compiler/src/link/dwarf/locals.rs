@@ -6,10 +6,10 @@ use gimli::Register;
 use gimli::write::{Address, Expression, Location};
 
 use super::Rows;
-use crate::ir::{self, Base, Operand, mask};
+use crate::ir::{self, Base, Binding, Limb, Locals, Operand, mask};
 use crate::link::Store;
 use crate::program::Whole;
-use crate::source::{Binding, Limb, Locals, Place};
+use crate::source::Place;
 
 /// By variable, and the call at which its function was inlined.
 pub type Locations = HashMap<(usize, Place), Vec<Location>>;

@@ -59,7 +59,7 @@ pub fn write<'a, I: Instruction>(linked: &'a Linked<I>) -> gimli::write::Result<
             frames.add_fde(common, frames::describe(target, section.saved, &rows));
             code.push(spot.address..spot.address + spot.size);
         }
-        if let Some(variable) = section.symbol.and_then(|symbol| sources.statics.get(&symbol)) {
+        if let Some(variable) = section.symbol.and_then(|symbol| linked.whole.module.variables.get(&symbol)) {
             let known =
                 statics.iter().position(|(other, _)| other.path == variable.path && other.line == variable.line);
             let at = known.unwrap_or_else(|| {

@@ -1,7 +1,7 @@
 //! The instructions that compute values or reach memory.
 
 use super::Body;
-use crate::ir::{Op, Operand};
+use crate::ir::{Condition, Op, Operand};
 use crate::llvm::constants::Step;
 use crate::llvm::tokens::{Token, Tokens};
 use crate::llvm::types::Kind;
@@ -66,8 +66,21 @@ impl<'a> Body<'a> {
                 let (args, bits) = self.pair(reader, tokens)?;
                 integers::arithmetic(&mut self.function.build(self.block), opcode, args, bits)
             }
-            "trunc" | "zext" | "sext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast"
-            | "fpext" | "fptrunc" | "fptoui" | "fptosi" | "uitofp" | "sitofp" => {
+            // No spare bit is set, so the whole byte can be tested.
+            "trunc" if matches!(tokens.0, [Token::Word("nuw"), Token::Word("i8"), _, _, Token::Word("i1"), ..]) => {
+                let (byte, _) = self.scalar(reader, tokens)?;
+                reader.types.read(tokens)?;
+                self.function.build(self.block).compare(Condition::NotEqual, byte, byte.like(0))
+            }
+            // The sum is no pointer's own, so the result may point into any object.
+            "inttoptr" => {
+                let ((value, from), to) = (self.scalar(reader, tokens)?, reader.types.read(tokens)?.bits()?);
+                let b = &mut self.function.build(self.block);
+                let number = integers::convert(b, value, from, to, false);
+                if number.number().is_some() { number } else { b.add(number, number.like(0)) }
+            }
+            "trunc" | "zext" | "sext" | "ptrtoint" | "ptrtoaddr" | "bitcast" | "addrspacecast" | "fpext"
+            | "fptrunc" | "fptoui" | "fptosi" | "uitofp" | "sitofp" => {
                 let (value, from) = self.scalar(reader, tokens)?;
                 let to = reader.types.read(tokens)?.bits()?;
                 self.with(reader, |b, runtime| match opcode.contains("fp") {
@@ -107,10 +120,11 @@ impl<'a> Body<'a> {
     }
 
     fn element_address(&mut self, reader: &mut Reader<'a>, tokens: &mut Tokens<'a>) -> Result<Operand> {
+        let is_inbounds = tokens.peek() == Token::Word("inbounds");
         let element = reader.types.read(tokens)?;
         let mut address = self.pointer(reader, tokens)?;
         for step in reader.steps(tokens, element, |reader, tokens| self.scalar(reader, tokens))? {
-            let b = &mut self.function.build(self.block);
+            let (before, b) = (address, &mut self.function.build(self.block));
             address = match step {
                 Step::Fixed(offset) => b.add_int(address, offset),
                 Step::Scaled(index, bits, size) => {
@@ -119,6 +133,7 @@ impl<'a> Body<'a> {
                     b.add(address, offset)
                 }
             };
+            self.function.inbounds.extend(address.value().filter(|_| address != before && is_inbounds));
         }
         Ok(address)
     }
@@ -149,7 +164,13 @@ impl<'a> Body<'a> {
             "load" => {
                 let scalars = reader.types.read(tokens)?.scalars()?;
                 let place = place(self.pointer(reader, tokens)?, tokens)?;
-                Ok(self.with(reader, |b, runtime| memory::load(b, runtime, place, &scalars)))
+                let values = self.with(reader, |b, runtime| memory::load(b, runtime, place, &scalars));
+                if let (&[(_, bits @ (8 | 16 | 32))], &[Operand::Value(value)]) = (&*scalars, &*values) {
+                    self.function
+                        .bounds
+                        .extend(reader.metadata.range(tokens.clone().line(), bits).map(|it| (value, it)));
+                }
+                Ok(values)
             }
             "store" => {
                 let (values, ty) = self.typed(reader, tokens)?;

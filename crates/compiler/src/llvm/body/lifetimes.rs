@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::analysis::{BitSet, Cfg};
-use crate::ir::{Address, Base, BlockId, Function, Operand, Slot};
+use crate::ir::{Address, Base, BlockId, Event, Function, Operand, Slot};
 use crate::llvm::tokens::{Token, Tokens};
-use crate::source::Event;
 
 /// LLVM's `lifetime.start` and `lifetime.end` markers.
 #[derive(Default)]

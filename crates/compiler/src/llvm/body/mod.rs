@@ -12,9 +12,8 @@ use super::types::{MAX_DEPTH, Type};
 use super::{Reader, Result, alignment, integers};
 use crate::analysis::Cfg;
 use crate::ir::{Base, Block, BlockId, Builder, Condition, Edge, Exit, Function, Inst, Operand, Signature, Slot};
-use crate::ir::{Value, verify};
+use crate::ir::{Event, Value, verify};
 use crate::runtime::Runtime;
-use crate::source::Event;
 pub use calls::Argument;
 use lifetimes::Lifetimes;
 

@@ -1,11 +1,10 @@
 //! Debug records, such as `#dbg_value(i8 %x, !7, !DIExpression(), !9)`.
 
 use super::Body;
-use crate::ir::{Base, Operand};
+use crate::ir::{Base, Binding, Event, Operand};
 use crate::llvm::Reader;
 use crate::llvm::tokens::{Token, Tokens};
 use crate::llvm::types::Type;
-use crate::source::{Binding, Event};
 
 impl<'a> Body<'a> {
     /// A record that we cannot follow tells that its variable is lost.

@@ -13,7 +13,9 @@ use crate::ir::BlockId;
 
 /// How many times over a function may be searched, which keeps the time linear.
 const EFFORT: usize = 10;
+/// Short functions get more than their share, since that costs little and they hold the inner loops.
 const LEAST_EFFORT: usize = 6000;
+/// The cells that are tried for a register at a join: one more than there are registers.
 const CANDIDATES: usize = 4;
 
 pub struct Plan<'a> {
@@ -114,6 +116,7 @@ impl Plan<'_> {
                 with(state, register, Holding { ahead: 0, constant: None, ..arrival[register] })
             };
             states.push(REGISTERS.into_iter().rev().filter(held).fold(now, adopt));
+            states.extend(arrival.carry.map(|carry| State { carry: Some(carry), ..now }));
             states.extend(REGISTERS.into_iter().filter(held).map(|register| adopt(now, register)));
         }
         let mut changes: Vec<Change> = Vec::new();
@@ -122,7 +125,13 @@ impl Plan<'_> {
                 changes.push(change);
             }
         }
-        self.improve(changes);
+        let carries: Vec<Change> = changes.iter().filter(|change| change[0].1.carry.is_some()).cloned().collect();
+        if self.improve(changes) && self.joins[join].is_some_and(|state| state.carry.is_none()) {
+            let now = self.joins[join].unwrap_or_default();
+            self.improve(
+                carries.iter().map(|change| vec![(join, State { carry: change[0].1.carry, ..now })]).collect(),
+            );
+        }
     }
 
     /// The change that keeps something in a register at each join of a loop where it is live and the register is free.
@@ -143,7 +152,7 @@ impl Plan<'_> {
     /// What a loop would most like in each register: indices and counters in X and Y, and its busiest values in A.
     fn candidates(&self, loops: &Loops, index: usize) -> Vec<(Register, Holding)> {
         let mut scores: BTreeMap<(bool, Cell), f32> = BTreeMap::new();
-        let (mut written, mut offsets) = (Vec::new(), Vec::new());
+        let (mut written, mut offsets, mut stored) = (Vec::new(), Vec::new(), Vec::new());
         for block in loops.all[index].blocks.iter().map(|&id| &self.problem.code.blocks[id]) {
             for inst in &block.insts {
                 let mut score = |in_a: bool, arg: &Arg, points: f32| {
@@ -160,6 +169,8 @@ impl Plan<'_> {
                     || matches!(inst.op, Op::Add(_)) && inst.sources[1].number().is_some();
                 inst.sources.iter().take(1).for_each(|source| score(false, source, if counts { 3.0 } else { 0.5 }));
                 inst.targets.iter().filter(|_| !counts).for_each(|target| score(true, target, 1.0));
+                let stores = inst.op == Op::Move && inst.targets[0].memory().is_some();
+                stored.extend(inst.sources.first().and_then(Arg::number).filter(|_| stores));
                 written.extend(inst.definitions().filter_map(|reg| reg.cell()));
             }
         }
@@ -172,7 +183,8 @@ impl Plan<'_> {
         };
         let indices = best(false, CANDIDATES).flat_map(|held| [(X, held), (Y, held)]);
         let offset = offsets.first().map(|&offset| (Y, Holding::of_constant(offset as u16)));
-        indices.chain(best(true, 2).map(|held| (A, held))).chain(offset).collect()
+        let filler = stored.first().map(|&byte| (A, Holding::of_constant(byte as u16)));
+        indices.chain(best(true, 2).map(|held| (A, held))).chain(offset).chain(filler).collect()
     }
 }
 

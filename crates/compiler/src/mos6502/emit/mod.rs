@@ -41,6 +41,7 @@ pub fn emit(addresses: &Addresses, symbol: Symbol, code: &Code, stack_margin: Op
     let around = Surroundings {
         constants: Constants(constants),
         in_zero_page: cells.filter(|&cell| addresses.placement.in_zero_page(context, cell)).collect(),
+        carries: code.variables.iter().map(|variable| variable.carry).collect(),
         foreign_callees: callees
             .filter(|callee| addresses.contexts.get(callee).is_some_and(|&other| other != context))
             .collect(),

@@ -5,11 +5,12 @@
 
 use petri_assembler::nmos6502::Mnemonic;
 
-use super::state::State;
+use super::state::{State, Tested};
 use super::trial::{Step, Surroundings, Trial};
 use crate::codegen::{BitSet, Code, Liveness, Op};
 use crate::ir::BlockId;
 
+/// One state for each way of putting two values into three registers. The time of a build grows with it.
 const BEAM_WIDTH: usize = 6;
 /// The cycles and bytes of a store, which a dirty register is likely to owe, and of a jump.
 const STORE: (f32, f32) = (3.0, 2.0);
@@ -76,6 +77,12 @@ impl<'a> Problem<'a> {
         if let Some(branch @ (Mnemonic::BCC | Mnemonic::BCS)) = branch {
             state.carry = Some((branch == Mnemonic::BCS) == (edge == 0));
         }
+        if let (Some(branch @ (Mnemonic::BEQ | Mnemonic::BNE)), Tested::Register(register)) = (branch, state.tested)
+            && (branch == Mnemonic::BEQ) == (edge == 0)
+            && state[register].ahead == 0
+        {
+            state[register].constant = Some(0);
+        }
         state.keep_only(&self.live[self.code.blocks[block].successors[edge]][0]);
         state
     }
@@ -87,7 +94,7 @@ impl<'a> Problem<'a> {
         Trial::new(self.around, live).each_way(
             state,
             live,
-            |trial| trial.conform(wanted),
+            |trial| trial.conform(wanted).map(|()| wanted.carry.into_iter().for_each(|carry| trial.set_carry(carry))),
             |trial, ()| {
                 let price = (trial.cycles as f32, trial.bytes as f32);
                 if best.as_ref().is_none_or(|best| price < best.1) {

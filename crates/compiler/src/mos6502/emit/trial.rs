@@ -46,6 +46,8 @@ pub struct Step<'a> {
 pub struct Surroundings {
     pub constants: Constants,
     pub in_zero_page: BitSet,
+    /// By variable, as in [`Variable::carry`](crate::codegen::Variable::carry).
+    pub carries: Vec<Option<bool>>,
     /// Whether the function is part of an interrupt handler, and which of its callees are not.
     pub foreign_callees: Vec<Symbol>,
     pub checks_stack: bool,

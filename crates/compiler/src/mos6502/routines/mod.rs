@@ -30,7 +30,7 @@ const ROUTINES: &[(&str, &str)] = routines![
     "shr_i16"
 ];
 
-/// How often a call is taken to use each cell.
+/// How often a call is taken to use each cell: once for each bit of a word.
 const USES: f32 = 16.0;
 
 /// Leaves only the signature of each function that has a routine.

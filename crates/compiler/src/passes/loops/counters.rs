@@ -16,6 +16,7 @@ pub fn replace_counters(function: &mut Function, context: &mut Context) {
                 .find_map(|block| test_pointer(function, context.module, &shape, block));
             continue;
         };
+        shape.keep_bounds(function);
         let (idle, bits) = (only_counts(&shape, countdown.block, &uses), countdown.last_round.bits);
         let fits = |width: u8| bits <= width || countdown.bounded && countdown.most >> width == 0;
         let innermost = snapshot.loops.is_innermost(shape.index);
@@ -34,7 +35,7 @@ pub fn replace_counters(function: &mut Function, context: &mut Context) {
                 let first = b.add_int(last_round, 1);
                 count(function, &shape, &countdown, first, 0);
             }
-            Target::C64 if idle && fits(16) && (innermost || bits > 16) => {
+            Target::C64 if idle && fits(16) && (innermost || bits > 16 || !function.compact) => {
                 count_in_bytes(function, &shape, &countdown, last_round)
             }
             _ => {}

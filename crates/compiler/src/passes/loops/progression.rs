@@ -1,6 +1,6 @@
 //! Values that change by the same amount in every round of a loop.
 
-use crate::analysis::{Linear, Ranges};
+use crate::analysis::{Linear, Range, Ranges};
 use crate::ir::{BlockId, Condition, Exit, Function, Op, Operand, Value, mask};
 use crate::passes::Snapshot;
 
@@ -65,6 +65,23 @@ impl<'a> Shape<'a> {
 
     pub fn runs_every_round(&self, block: BlockId) -> bool {
         self.snapshot.cfg.dominates(block, self.latch)
+    }
+
+    /// How many of its blocks can leave it.
+    pub fn exits(&self) -> usize {
+        let Snapshot { cfg, loops, .. } = self.snapshot;
+        let leaves = |from: &&BlockId| cfg.successors[**from].iter().any(|&to| !loops.contains(self.index, to));
+        loops.all[self.index].blocks.iter().filter(leaves).count()
+    }
+
+    /// Notes the ranges of its parameters, which another test for its end might hide.
+    pub fn keep_bounds(&self, function: &mut Function) {
+        for &param in &self.snapshot.function.blocks[self.header].params {
+            let range = self.ranges.at(param.into(), self.header);
+            if range != Range::full(param.bits) {
+                function.bounds.insert(param, range.least..=range.most);
+            }
+        }
     }
 
     /// An operand in terms of the loop's parameters and of values from outside.
@@ -167,7 +184,7 @@ impl<'a> Shape<'a> {
         blocks.into_iter().rev().find_map(|block| self.countdown_in(function, block))
     }
 
-    fn countdown_in(&self, function: &mut Function, block: BlockId) -> Option<Countdown> {
+    pub fn countdown_in(&self, function: &mut Function, block: BlockId) -> Option<Countdown> {
         let Exit::Branch { condition, args, edges } = &self.snapshot.function.blocks[block].exit else { return None };
         let exit = edges.iter().position(|edge| !self.snapshot.loops.contains(self.index, edge.to))?;
         let leaves_if = if exit == 0 { *condition } else { condition.inverse() };
@@ -185,13 +202,25 @@ impl<'a> Shape<'a> {
             let last_round = Linear::of(&self.snapshot.definitions, Operand::int(bits, round), &|_| false);
             Some(Countdown { block, exit, last_round, most: round, bounded: true })
         };
+        // The counter stays in its range, so the loop has ended one way or another within that many rounds.
+        let range = self.ranges.at(counter, block);
+        let varying = |last_round: Linear| {
+            let (most, known) =
+                ((range.most - range.least) / stride, self.ranges.of_sum(&last_round, self.preheader).most);
+            Some(Countdown {
+                block,
+                exit,
+                last_round,
+                most: most.min(known),
+                bounded: known <= most || self.exits() == 1,
+            })
+        };
         let length = distance.constant.wrapping_mul(step.signum()) as u128 & mask(bits);
         match leaves_if {
             Condition::Equal if distance.terms.is_empty() => {
                 fixed(length / stride).filter(|_| length.is_multiple_of(stride))
             }
             Condition::Equal => {
-                let range = self.ranges.at(counter, block);
                 let divides =
                     distance.terms.iter().map(|term| term.1).chain([distance.constant]).all(|part| part % step == 0);
                 // A longer stride could meet the limit early by wrapping round, which a pointer in use cannot.
@@ -200,20 +229,35 @@ impl<'a> Shape<'a> {
                 }
                 distance.constant /= step;
                 distance.terms.iter_mut().for_each(|term| term.1 /= step);
-                // The counter stays in its range, so the loop has ended one way or another within that many rounds.
-                let most = (range.most - range.least) / stride;
-                let leaves = |from: &&BlockId| {
-                    self.snapshot.cfg.successors[**from].iter().any(|&to| !self.snapshot.loops.contains(self.index, to))
-                };
-                let bounded = self.snapshot.loops.all[self.index].blocks.iter().filter(leaves).count() == 1;
-                Some(Countdown { block, exit, last_round: distance, most, bounded })
+                varying(distance)
             }
-            Condition::AboveOrEqual if step > 0 && progression.start.terms.is_empty() => {
+            Condition::AboveOrEqual if step > 0 && progression.start.terms.is_empty() && limit.is_constant() => {
                 let (first, limit) = (progression.start.constant as u128 & mask(bits), limit.number()?);
                 fixed(limit.saturating_sub(first).div_ceil(stride))
                     .filter(|_| limit.checked_add(stride).is_some_and(|end| end <= mask(bits)))
             }
+            // A counter that starts on the near side of its limit gets to it, or one past it, without wrapping round.
+            Condition::AboveOrEqual | Condition::Above if step == 1 => {
+                let (first, limits) =
+                    (self.ranges.of_sum(&progression.start, self.preheader), self.ranges.at(limit, self.preheader));
+                let past = u128::from(leaves_if == Condition::Above);
+                distance.add_term(limit.like(past as i128), 1);
+                varying(distance).filter(|_| {
+                    limits.most.checked_add(past).is_some_and(|end| end <= mask(bits))
+                        && (first.most <= limits.least + past || self.starts_within(&progression.start, limit))
+                })
+            }
             _ => None,
+        }
+    }
+
+    /// Whether a branch before the loop has found that a counter starts at its limit or below.
+    fn starts_within(&self, start: &Linear, limit: Operand) -> bool {
+        let holds = |condition, first| self.ranges.decide(condition, first, limit, self.preheader) == Some(true);
+        match (start.constant, start.terms.as_slice()) {
+            (0, &[(first, 1)]) => holds(Condition::BelowOrEqual, first),
+            (1, &[(first, 1)]) => holds(Condition::Below, first),
+            _ => false,
         }
     }
 

@@ -3,7 +3,7 @@
 //! The 68000 gets a pointer for each array. The 6502 gets one index byte for all arrays with the same stride: on
 //! fixed bases if the loop is short, and else on pointers that move on a page whenever the index wraps.
 
-use super::progression::{Progression, Shape};
+use super::progression::{Countdown, Progression, Shape};
 use crate::Target;
 use crate::ir::{Block, BlockId, Condition, Edge, Exit, Function, Inst, Op, Operand, Value};
 use crate::passes::{Context, Snapshot};
@@ -11,13 +11,15 @@ use crate::passes::{Context, Snapshot};
 /// More pointers than this would not stay in the 68000's address registers.
 const MAX_COUNTERS: usize = 5;
 
+/// With a longer stride than this, pages turn so often that stepping a pointer is as quick.
+const LONGEST_PAGED_STRIDE: i128 = 16;
+
 pub fn reduce_strength(function: &mut Function, context: &mut Context) {
     let snapshot = Snapshot::take(function);
     let (ranges, homes) = (snapshot.ranges(), function.defining_blocks());
     for shape in Shape::all(&snapshot, &ranges, &homes) {
-        let rounds = shape.countdown(function).map(|countdown| countdown.most);
-        let mut reducer =
-            Reducer { shape: &shape, rounds, counters: Vec::new(), indices: Vec::new(), pages: Vec::new() };
+        let (countdown, (counters, indices, pages, lead)) = (shape.countdown(function), Default::default());
+        let mut reducer = Reducer { shape: &shape, countdown, counters, indices, pages, lead };
         for block in shape.own_blocks() {
             for mut inst in std::mem::take(&mut function.blocks[block].insts) {
                 match inst.op {
@@ -34,13 +36,21 @@ pub fn reduce_strength(function: &mut Function, context: &mut Context) {
 
 struct Reducer<'a> {
     shape: &'a Shape<'a>,
-    /// The last round that reaches the loop's counting exit, if it has one.
-    rounds: Option<u128>,
+    countdown: Option<Countdown>,
     counters: Vec<(Progression, Value)>,
     /// The 6502's index byte for each stride.
     indices: Vec<(i128, Value)>,
     /// The pointers that go with a wrapping index.
     pages: Vec<(Progression, Value)>,
+    lead: Option<Lead>,
+}
+
+/// An index that starts so that it wraps just as the loop ends. The end is then looked for only when a page turns.
+#[derive(Clone, Copy)]
+struct Lead {
+    index: Value,
+    first: Operand,
+    pages: Operand,
 }
 
 impl Reducer<'_> {
@@ -137,14 +147,15 @@ impl Reducer<'_> {
         let stride = progression.fixed_step().filter(|stride| (1..128).contains(stride))?;
         // An access after the counting exit sees one round fewer, and one before it at most one more.
         let span = self
-            .rounds
-            .and_then(|rounds| i128::try_from(rounds).ok())
+            .countdown
+            .as_ref()
+            .and_then(|countdown| i128::try_from(countdown.most).ok())
             .filter(|&rounds| rounds < 256)
             .map(|rounds| rounds * stride);
         let room = match span.filter(|span| span + bytes <= 256) {
             Some(span) => 256 - span,
             None if stride.count_ones() == 1
-                && bytes <= stride
+                && (bytes..=LONGEST_PAGED_STRIDE).contains(&stride)
                 && self.shape.snapshot.loops.is_innermost(self.shape.index) =>
             {
                 stride
@@ -153,20 +164,43 @@ impl Reducer<'_> {
         };
         let paged = span.is_none_or(|span| span + bytes > 256);
         if !self.indices.iter().any(|&(known, _)| known == stride) {
-            self.indices.push((stride, self.shape.add_param(function, Operand::int(8, 0))));
+            let index = self.shape.add_param(function, Operand::int(8, 0));
+            self.indices.push((stride, index));
+            if self.lead.is_none() && span.is_none_or(|span| span >= 256) {
+                self.lead = self.lead(function, index, stride);
+            }
         }
-        let index = self.indices.iter().find(|&&(known, _)| known == stride)?.1.into();
+        let index = self.indices.iter().find(|&&(known, _)| known == stride)?.1;
+        let (lead, index) = (self.lead.filter(|lead| lead.index == index), Operand::from(index));
         // Fields of one element share a pointer.
         let mut base = progression.clone();
         let offset = Some(base.start.constant.rem_euclid(stride)).filter(|offset| offset + bytes <= room);
         let offset = offset.filter(|_| paged || base.start.as_constant().is_none()).unwrap_or(0);
         base.start.constant -= offset;
-        let first = base.start.build(&mut function.build(self.shape.preheader));
+        let (mut start, mut b) = (base.start.clone(), function.build(self.shape.preheader));
+        lead.into_iter().for_each(|lead| start.add_term(b.resize(lead.first, 16), -1));
+        let first = start.build(&mut b);
         if paged && !self.pages.iter().any(|(known, _)| *known == base) {
             self.pages.push((base.clone(), self.shape.add_param(function, first)));
         }
         let page = self.pages.iter().find(|(known, _)| paged && *known == base).map(|&(_, page)| page.into());
         Some([page.unwrap_or(first), function.build(block).add_int(index, offset)])
+    }
+
+    fn lead(&self, function: &mut Function, index: Value, stride: i128) -> Option<Lead> {
+        let (shape, countdown) = (self.shape, self.countdown.as_ref()?);
+        let only_steps_follow = shape.snapshot.cfg.predecessors[shape.latch] == [countdown.block]
+            && shape.snapshot.function.blocks[shape.latch].insts.is_empty();
+        (only_steps_follow && countdown.last_round.bits <= 16 && countdown.bounded).then_some(())?;
+        shape.keep_bounds(function);
+        let mut b = function.build(shape.preheader);
+        let last_round = countdown.last_round.build(&mut b);
+        let last_round = b.resize(last_round, 16);
+        let last_offset = b.mul(last_round, last_round.like(stride));
+        let (low, high) = (b.resize(last_offset, 8), b.high_half(last_offset));
+        let lead = Lead { index, first: b.sub(low.like(-stride), low), pages: b.add_int(high, 1) };
+        shape.set_argument(function, shape.preheader, index, lead.first);
+        Some(lead)
     }
 
     /// Steps the new parameters at the end of the round.
@@ -185,14 +219,31 @@ impl Reducer<'_> {
             if pages.is_empty() {
                 continue;
             }
-            let params: Vec<Value> = pages.iter().map(|_| function.values.fresh(16)).collect();
+            let lead = self.lead.filter(|lead| lead.index == index).zip(self.countdown.as_ref());
+            let left = lead.map(|(lead, _)| shape.add_param(function, lead.pages));
+            let pages = [pages, left.into_iter().collect()].concat();
+            let params: Vec<Value> = pages.iter().map(|page| function.values.fresh(page.bits)).collect();
             let exit = std::mem::take(&mut function.blocks[latch].exit);
             let (join, turn) = (
                 function.add_block(Block { params: params.clone(), exit, ..Block::default() }),
                 function.add_block(Block::default()),
             );
-            let turned = pages.iter().map(|&page| function.build(turn).add_int(page.into(), 256)).collect();
-            function.blocks[turn].exit = Exit::Jump(Edge { to: join, args: turned });
+            let step =
+                |&page: &Value| function.build(turn).add_int(page.into(), if Some(page) == left { -1 } else { 256 });
+            let onward = Edge { to: join, args: pages.iter().map(step).collect() };
+            function.blocks[turn].exit = match lead {
+                Some((_, countdown)) => {
+                    let edges = function.blocks[countdown.block].exit.edges().to_vec();
+                    function.blocks[countdown.block].exit = Exit::Jump(edges[1 - countdown.exit].clone());
+                    let args = vec![onward.args[pages.len() - 1], Operand::int(8, 0)];
+                    Exit::Branch {
+                        condition: Condition::NotEqual,
+                        args,
+                        edges: [onward, edges[countdown.exit].clone()],
+                    }
+                }
+                None => Exit::Jump(onward),
+            };
             let edges = [Edge { to: join, args: pages.iter().map(|&page| page.into()).collect() }, Edge::to(turn)];
             function.blocks[latch].exit =
                 Exit::Branch { condition: Condition::NotEqual, args: vec![next, next.like(0)], edges };

@@ -1,7 +1,7 @@
 //! Comparisons in their simplest form: a constant on the right, `<` or `>=` against it, and no needless limbs.
 
 use super::Known;
-use crate::analysis::possible_bits;
+use crate::analysis::{Linear, possible_bits};
 use crate::ir::{Condition, Op, Operand, evaluate_condition, join, mask, spread};
 
 pub enum Test {
@@ -88,6 +88,15 @@ fn single(known: &Known, condition: Condition, a: Operand, b: Operand) -> Option
             return evaluate_condition(condition, &[a.like(0), b]).map(Test::Always);
         }
     }
+    if condition.is_equality()
+        && let Some(Linear { constant, terms, .. }) = distance_in_object(known, a, b)
+    {
+        match *terms {
+            [(x, 1)] => return Some(Test::Open(condition, vec![x, a.like(-constant)])),
+            [(x, 1), (y, -1)] if constant == 0 => return Some(Test::Open(condition, vec![x, y])),
+            _ => {}
+        }
+    }
     match definitions.get(a)? {
         (Op::Compare(inner), args) if b.is_zero() && condition.is_equality() => {
             Some(Test::Open(if condition == Condition::NotEqual { *inner } else { inner.inverse() }, args.to_vec()))
@@ -108,4 +117,14 @@ fn single(known: &Known, condition: Condition, a: Operand, b: Operand) -> Option
         }
         _ => None,
     }
+}
+
+/// `x - y`, if both are sums with the same address.
+pub fn distance_in_object(known: &Known, x: Operand, y: Operand) -> Option<Linear> {
+    let is_shallow =
+        |operand| matches!(known.definitions.get(operand), Some((Op::Add, [_, second])) if second.is_constant());
+    let [mut first, second] = [x, y].map(|operand| Linear::of(&known.definitions, operand, &is_shallow));
+    let has_address = |sum: &Linear| sum.terms.iter().any(|(term, _)| matches!(term, Operand::Address(_)));
+    has_address(&first).then(|| first.add_multiple(&second, -1))?;
+    (!has_address(&first)).then_some(first)
 }

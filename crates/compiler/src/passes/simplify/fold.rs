@@ -7,6 +7,9 @@ use crate::ir::{Builder, Condition, Inst, Op, Operand, Shift, evaluate, mask, sp
 
 /// Simpler operands for the results of a pure instruction, if there are any.
 pub fn fold(b: &mut Builder, known: &Known, inst: &Inst) -> Option<Vec<Operand>> {
+    if inst.op == Op::LookUp {
+        return None;
+    }
     if let Some(number) = evaluate(&inst.op, &inst.args) {
         return Some(spread(number, inst.results.iter().map(|result| result.bits)));
     }
@@ -36,6 +39,9 @@ fn binary(b: &mut Builder, known: &Known, op: &Op, x: Operand, y: Operand, bits:
         (Op::Shift(_), ..) if x.is_zero() => return Some(zero),
         (Op::Sub, Operand::Address(p), Operand::Address(q)) if p.base == q.base && p.shift == 0 && q.shift == 0 => {
             return Some(x.like(i128::from(p.offset) - i128::from(q.offset)));
+        }
+        (Op::Sub, ..) if let Some(distance) = comparisons::distance_in_object(known, x, y) => {
+            return Some(distance.build(b));
         }
         _ => {}
     }
@@ -72,6 +78,24 @@ fn binary(b: &mut Builder, known: &Known, op: &Op, x: Operand, y: Operand, bits:
         }
         _ => return None,
     })
+}
+
+/// `(a - b).abs()` of two narrower numbers is as narrow as they are.
+fn distance(b: &mut Builder, known: &Known, [test, negated, difference]: [Operand; 3]) -> Option<Operand> {
+    let made = |operand| known.definitions.get(operand);
+    let ((Op::Compare(Condition::Less), &[tested, zero]), (Op::Sub, &[from, taken]), (Op::Sub, &[x, y])) =
+        (made(test)?, made(negated)?, made(difference)?)
+    else {
+        return None;
+    };
+    let most = possible_bits(&known.definitions, x) | possible_bits(&known.definitions, y);
+    let bits = [8, 16].into_iter().find(|&bits| bits < x.bits() && most <= mask(bits))?;
+    (zero.is_zero() && from.is_zero() && [tested, taken] == [difference; 2]).then_some(())?;
+    let [x, y] = [x, y].map(|term| b.resize(term, bits));
+    let narrow = b.sub(x, y);
+    let negated = b.negate(narrow);
+    let distance = b.choose(Condition::Below, [x, y], negated, narrow);
+    Some(b.resize(distance, difference.bits()))
 }
 
 fn compare(b: &mut Builder, known: &Known, condition: Condition, args: [Operand; 2]) -> Option<Operand> {
@@ -124,7 +148,7 @@ fn select(b: &mut Builder, known: &Known, test: Operand, x: Operand, y: Operand)
         (_, Some(1), Some(0)) if truths[0] => b.resize(test, x.bits()),
         (_, _, Some(0)) if truths == [true; 3] => b.and(test, x),
         (_, Some(1), _) if truths == [true; 3] => b.or(test, y),
-        _ => return None,
+        _ => return distance(b, known, [test, x, y]),
     })
 }
 

@@ -12,6 +12,7 @@ use crate::analysis::Cfg;
 use crate::ir::{BlockId, Builder, Definitions, Exit, Function, Inst, Op, Operand, Value};
 use comparisons::Test;
 
+/// Rounds stop when nothing changes. This bounds the time if two rules should undo each other.
 const MAX_ROUNDS: usize = 8;
 
 pub fn simplify(function: &mut Function, _: &mut Context) {
@@ -80,8 +81,12 @@ fn fold_all(function: &mut Function) -> bool {
                     changed = true;
                     continue;
                 }
+                // What only a panic needs must not make the way there work out more limbs.
+                let stays_apart = matches!(inst.op, Op::Shift(_)) && function.blocks[id].exit == Exit::Unreachable;
                 let key = (inst.op.clone(), inst.args.clone(), inst.results[0].bits);
-                if let Some((_, earlier)) = computed.get(&key).filter(|(home, _)| cfg.dominates(*home, id)) {
+                if let Some((_, earlier)) =
+                    computed.get(&key).filter(|(home, _)| cfg.dominates(*home, id) && !stays_apart)
+                {
                     for (&result, &earlier) in inst.results.iter().zip(earlier) {
                         known.replace(result, earlier.into());
                         known.uses[earlier.index()] += 1;

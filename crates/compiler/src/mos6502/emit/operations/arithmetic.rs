@@ -84,6 +84,11 @@ impl<'a> Operation<'_, 'a> {
 
     pub(super) fn shift(&mut self, shift: Shift) -> Option<()> {
         let count = self.source(1).number()?.min(8) as u8;
+        if (shift, count) == (Shift::RightSigned, 7)
+            && let Some(index) = self.choose(&[None, Some(X), Some(Y)])
+        {
+            return self.spread_sign(index);
+        }
         self.in_accumulator(|trial| {
             let repeat = |trial: &mut Trial, mnemonic, times: u8| (0..times).for_each(|_| trial.implied(mnemonic));
             let with = |trial: &mut Trial, mnemonic, byte: u8| trial.put(mnemonic, Mode::Immediate(byte.into()));
@@ -129,6 +134,19 @@ impl<'a> Operation<'_, 'a> {
                 }
             }
         })
+    }
+
+    /// In an index register, which leaves the byte itself in A.
+    fn spread_sign(&mut self, index: Register) -> Option<()> {
+        let source = self.source(0);
+        self.release(index)?;
+        self.load_constant(index, 0)?;
+        self.locked[index as usize] = true;
+        self.test(A, source)?;
+        self.put(BPL, Mode::Skip(1));
+        self.count(index, -1);
+        (self.state[index], self.state.tested) = (Holding::default(), Tested::Nothing);
+        self.result_in(index)
     }
 
     pub(super) fn ripple(&mut self, step: i8, from_carry: bool) -> Option<()> {

@@ -10,7 +10,7 @@ pub use calls::{PUSH, SPILL_STACK};
 
 use super::state::Register::{A, Y};
 use super::state::{Cell, REGISTERS, Register};
-use super::trial::{Mode, Trial};
+use super::trial::{Mode, Step, Trial};
 use crate::codegen::{Arg, BitSet, Inst, Op};
 use crate::ir::Operand;
 
@@ -39,6 +39,11 @@ impl<'a> Trial<'a> {
             Op::Call(call) => this.call(call),
             Op::Branch { condition, borrows } => return this.compare(*condition, *borrows).map(Some),
             Op::BranchOnBit { bit, set } => return this.test_bit(*bit, *set).map(Some),
+            Op::BranchOnStep { step, zero } => {
+                return this
+                    .in_memory(if *step > 0 { INC } else { DEC }, 1)
+                    .map(|()| Some(if *zero { BEQ } else { BNE }));
+            }
             Op::BranchOnCarry { set } => return Some(Some(if *set { BCS } else { BCC })),
             Op::Table => this.table(),
             Op::Return => this.fill_registers(&inst.sources).map(|()| self.implied(RTS)),
@@ -90,6 +95,12 @@ impl<'a> Operation<'_, 'a> {
 
     fn result_in(&mut self, register: Register) -> Option<()> {
         let inst = self.inst;
+        let settles = |step: &Step| matches!(step.mnemonic, ADC | SBC | ASL | LSR) && !inst.carry().takes;
+        if let (Some(variable), true) =
+            (inst.targets.first().and_then(Arg::variable), self.steps.last().is_some_and(settles))
+        {
+            self.state.carry = self.around.carries[variable];
+        }
         inst.targets.first().map_or(Some(()), |target| self.assign(register, target))
     }
 

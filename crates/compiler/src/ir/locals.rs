@@ -7,18 +7,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{FileId, Place, TypeId};
+use super::{Base, Definitions, Op, Operand};
 use crate::analysis::Cfg;
-use crate::ir::{Base, Definitions, Op, Operand};
-
-#[derive(Clone, Debug)]
-pub struct Local {
-    pub name: String,
-    pub file: FileId,
-    pub line: u32,
-    pub of: TypeId,
-    pub is_parameter: bool,
-}
+use crate::source::Place;
 
 /// The low `bits` bits of an operand.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,82 @@
+//! Makes one loop again of what LLVM has taken for two. It does so with a `continue` or a `filter`, and gives each of
+//! them a copy of the test for the end.
+
+use super::progression::Shape;
+use crate::analysis::{Cfg, Loops};
+use crate::ir::{BlockId, Edge, Exit, Function, Operand};
+use crate::passes::{Context, Snapshot};
+
+/// Joins each loop with one around it whose header does nothing but enter it.
+pub fn join_nests(function: &mut Function, _: &mut Context) {
+    let cfg = Cfg::of(function);
+    let loops = Loops::of(&cfg);
+    let mut is_joined = vec![false; loops.all.len()];
+    for (index, inner) in loops.all.iter().enumerate() {
+        let Some(parent) = inner.parent.filter(|&parent| !is_joined[parent]) else { continue };
+        let outer = loops.all[parent].header;
+        let Exit::Jump(enter) = function.blocks[outer].exit.clone() else { continue };
+        let only_enters = function.blocks[outer].insts.is_empty() && loops.preheader(&cfg, index) == Some(outer);
+        // A loop that starts afresh each time is one of its own.
+        let goes_on =
+            enter.args.iter().all(|arg| function.blocks[outer].params.iter().any(|&param| *arg == param.into()));
+        if !only_enters || !goes_on {
+            continue;
+        }
+        is_joined[index] = true;
+        let kept = function.blocks[outer].params.clone();
+        for edge in function.blocks.iter_mut().flat_map(|block| block.exit.edges_mut()) {
+            if edge.to == inner.header {
+                edge.args.extend(kept.iter().map(|&param| Operand::from(param)));
+            } else if edge.to == outer {
+                let brought =
+                    |arg: &Operand| kept.iter().position(|&it| *arg == it.into()).map_or(*arg, |at| edge.args[at]);
+                *edge =
+                    Edge { to: inner.header, args: enter.args.iter().map(brought).chain(edge.args.clone()).collect() };
+            }
+        }
+        function.blocks[outer] = Default::default();
+        function.blocks[inner.header].params.extend(kept);
+    }
+}
+
+/// Where each way round a loop ends with its own test for the same last round, leaves one test that they all come to.
+pub fn join_ends(function: &mut Function, _: &mut Context) {
+    let snapshot = Snapshot::take(function);
+    if !snapshot.loops.all.iter().flat_map(|it| &it.latches).any(|&latch| snapshot.cfg.predecessors[latch].len() > 1) {
+        return;
+    }
+    let (ranges, homes) = (snapshot.ranges(), function.defining_blocks());
+    Shape::all(&snapshot, &ranges, &homes).for_each(|shape| _ = join(&shape, function, &homes));
+}
+
+fn join(shape: &Shape, function: &mut Function, homes: &[BlockId]) -> Option<()> {
+    let (cfg, blocks) = (&shape.snapshot.cfg, &shape.snapshot.function.blocks);
+    let only_jump = |block: BlockId| match (&blocks[block].exit, cfg.predecessors[block].as_slice()) {
+        (Exit::Jump(edge), &[from]) if blocks[block].insts.is_empty() => Some((from, edge)),
+        _ => None,
+    };
+    let mut ends = Vec::new();
+    for &way in
+        Some(&cfg.predecessors[shape.latch]).filter(|ways| ways.len() > 1 && blocks[shape.latch].insts.is_empty())?
+    {
+        let (test, stay) = only_jump(way).filter(|&(test, _)| shape.own_blocks().any(|own| own == test))?;
+        let end = shape.countdown_in(function, test)?;
+        ends.push((stay, only_jump(cfg.successors[test][end.exit])?.1, end));
+    }
+    let (_, leave, first) = &ends[0];
+    ends.iter().all(|(_, other, end)| other.to == leave.to && end.last_round == first.last_round).then_some(())?;
+    let is_known = |arg: &Operand| arg.value().is_none_or(|it| cfg.dominates(homes[it.index()], shape.latch));
+    let (.., kept) = ends.iter().find(|(.., end)| blocks[end.block].exit.args().iter().all(is_known))?;
+    let results: Vec<_> = leave.args.iter().map(|arg| function.values.fresh(arg.bits())).collect();
+    let mut test = blocks[kept.block].exit.clone();
+    test.edges_mut()[kept.exit] = Edge { to: leave.to, args: results.iter().map(|&it| it.into()).collect() };
+    test.edges_mut()[1 - kept.exit] = blocks[shape.latch].exit.edges()[0].clone();
+    let latch = &mut function.blocks[shape.latch];
+    (latch.exit, latch.place) = (test, blocks[kept.block].place);
+    latch.params.extend(results);
+    for (stay, leave, end) in &ends {
+        function.blocks[end.block].exit =
+            Exit::Jump(Edge { to: stay.to, args: [&stay.args[..], &leave.args].concat() });
+    }
+    Some(())
+}
