@@ -55,7 +55,14 @@ impl<W: Word> Sum<W> {
     /// Each cell with those to its left and right, given the words on either side.
     #[inline(always)]
     pub fn across(left: W, cells: W, right: W) -> Self {
-        Self::of(cells >> 1 | left << (W::CELLS - 1), cells << 1 | right >> (W::CELLS - 1), cells)
+        let [west, east] = Self::sides(left, cells, right);
+        Self::of(west, east, cells)
+    }
+
+    /// The cell to the left of each, and the one to its right.
+    #[inline(always)]
+    pub fn sides(left: W, cells: W, right: W) -> [W; 2] {
+        [cells >> 1 | left << (W::CELLS - 1), cells << 1 | right >> (W::CELLS - 1)]
     }
 }
 

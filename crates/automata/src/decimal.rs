@@ -2,25 +2,35 @@
 
 /// The digits of a number, with spaces after them. One that is too long shows as nines.
 #[inline(never)]
-pub fn decimal<const DIGITS: usize>(mut number: u32) -> [u8; DIGITS] {
-    const POWERS: [u32; 8] = [10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
-    number = number.min(const { 10u32.pow(DIGITS as u32) - 1 });
-    let mut text = [b' '; DIGITS];
-    let mut length = 0;
-    for &power in &POWERS[POWERS.len() - DIGITS..] {
-        let mut digit = b'0';
-        if number >= power {
-            // Long division in binary. Plain counting would be turned into a call of the general one.
-            let (mut part, mut weight) = (8 * power, 8);
-            while weight > 0 {
-                if number >= part {
-                    (number, digit) = (number - part, digit + weight);
-                }
-                (part, weight) = (part / 2, weight / 2);
-            }
+pub fn decimal<const DIGITS: usize>(number: u32) -> [u8; DIGITS] {
+    let (mut text, mut length) = ([b' '; DIGITS], 0u8);
+    let mut add = |digit: u8, is_last: bool| {
+        if length > 0 || digit > 0 || is_last {
+            text.get_mut(usize::from(length)).into_iter().for_each(|place| *place = b'0' + digit);
+            length += 1;
         }
-        text[length] = digit;
-        length += usize::from(length > 0 || digit != b'0');
+    };
+    let mut number = number.min(const { 10u32.pow(DIGITS as u32) - 1 });
+    if number >= 10_000 {
+        for &power in &[10_000_000, 1_000_000, 100_000, 10_000] {
+            add(take(&mut number, power, u32::checked_sub), false);
+        }
     }
+    // The last four digits take half as long in 16 bits.
+    let mut number = number as u16;
+    for &power in &[1000, 100, 10] {
+        add(take(&mut number, power, u16::checked_sub), false);
+    }
+    add(number as u8, true);
     text
+}
+
+/// Takes `power` away as often as it goes, and returns how often.
+#[inline(always)]
+fn take<T: Copy>(number: &mut T, power: T, subtract: impl Fn(T, T) -> Option<T>) -> u8 {
+    let mut count = 0;
+    while let Some(rest) = subtract(*number, power) {
+        (*number, count) = (rest, count + 1);
+    }
+    count
 }

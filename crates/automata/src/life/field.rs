@@ -1,29 +1,40 @@
 //! The field, as upright strips one word wide.
 //!
-//! Going down a strip, the sums of the two rows before are still at hand, so each word is summed once. Each strip
-//! knows the rows between which it has any life, so that a sparse field costs little.
+//! Each strip knows the rows between which it has any life, so that a sparse field costs little.
 
 use core::ops::Range;
 
+use super::step::step_strip;
 use super::{Rule, Size};
-use crate::adder::{self, Block, Sum, Word};
+use crate::adder::{self, Word};
 use crate::random::{ClassicRandom, Random};
 
 /// Rows of a strip, as indices into its words. The first and last word belong to the ring.
-type Rows = Range<u8>;
-
-const NO_ROWS: Rows = 0..0;
-
-fn union(a: &Rows, b: &Rows) -> Rows {
-    match (a.is_empty(), b.is_empty()) {
-        (true, _) => b.clone(),
-        (_, true) => a.clone(),
-        _ => a.start.min(b.start)..a.end.max(b.end),
-    }
+#[derive(Clone, Copy)]
+struct Rows {
+    /// Inverted, so that no rows are all zeros and still vanish in a union.
+    not_start: u8,
+    end: u8,
 }
 
-fn indices(rows: &Rows) -> Range<usize> {
-    rows.start.into()..rows.end.into()
+impl Rows {
+    const NONE: Self = Self { not_start: 0, end: 0 };
+
+    fn of(Range { start, end }: Range<u8>) -> Self {
+        Self { not_start: !start, end }
+    }
+
+    fn start(self) -> u8 {
+        !self.not_start
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { not_start: self.not_start.max(other.not_start), end: self.end.max(other.end) }
+    }
+
+    fn indices(self) -> Range<usize> {
+        self.start().into()..self.end.into()
+    }
 }
 
 struct Generation<W, const STRIPS: usize, const ROWS: usize> {
@@ -33,7 +44,7 @@ struct Generation<W, const STRIPS: usize, const ROWS: usize> {
 }
 
 impl<W: Word, const STRIPS: usize, const ROWS: usize> Generation<W, STRIPS, ROWS> {
-    const EMPTY: Self = Self { words: [[W::EMPTY; ROWS]; STRIPS], occupied: [NO_ROWS; STRIPS] };
+    const EMPTY: Self = Self { words: [[W::EMPTY; ROWS]; STRIPS], occupied: [Rows::NONE; STRIPS] };
 
     fn clear(&mut self) {
         self.words.iter_mut().zip(&mut self.occupied).for_each(|(words, occupied)| clear(words, occupied));
@@ -41,19 +52,22 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Generation<W, STRIPS, ROWS
 }
 
 fn clear<W: Word>(words: &mut [W], occupied: &mut Rows) {
-    words[indices(occupied)].fill(W::EMPTY);
-    *occupied = NO_ROWS;
+    words.get_mut(occupied.indices()).unwrap_or_default().fill(W::EMPTY);
+    *occupied = Rows::NONE;
 }
 
 /// Some rows, less the empty ones at either end.
-fn trimmed<W: Word>(words: &[W], mut rows: Rows) -> Rows {
-    while !rows.is_empty() && words[usize::from(rows.start)] == W::EMPTY {
-        rows.start += 1;
+fn trimmed<W: Word, const ROWS: usize>(words: &[W; ROWS], Range { mut start, mut end }: Range<u8>) -> Rows {
+    while words[usize::from(start)] == W::EMPTY {
+        start += 1;
+        if start == end {
+            return Rows::NONE;
+        }
     }
-    while !rows.is_empty() && words[usize::from(rows.end - 1)] == W::EMPTY {
-        rows.end -= 1;
+    while words[usize::from(end - 1)] == W::EMPTY {
+        end -= 1;
     }
-    rows
+    Rows::of(start..end)
 }
 
 /// The part of a strip that may have changed in the last step.
@@ -101,7 +115,7 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
             let (now, strip) = (self.both().0, 1 + x / W::CELLS);
             let word = &mut now.words[strip][1 + y];
             *word = if alive { *word | Self::bit(x) } else { *word & !Self::bit(x) };
-            now.occupied[strip] = union(&now.occupied[strip], &(y as u8 + 1..y as u8 + 2));
+            now.occupied[strip] = now.occupied[strip].union(Rows::of(y as u8 + 1..y as u8 + 2));
         }
     }
 
@@ -116,7 +130,7 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
         self.size = size;
         self.clear();
         for strip in 1..=strips {
-            for row in indices(&self.before().occupied[strip]) {
+            for row in self.before().occupied[strip].indices() {
                 let (mut word, mut x) = (self.before().words[strip][row], (strip - 1) * W::CELLS + size.width / 2);
                 let y = (row - 1 + size.height / 2).wrapping_sub(old.height / 2);
                 while word != W::EMPTY {
@@ -140,9 +154,9 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
         let mut word = || W::low_bits(random.bits());
         self.clear();
         for strip in 1..=self.strip_count() {
-            let (rows, inside) = (1..self.size.height as u8 + 1, self.inside(strip));
+            let (rows, inside) = (Rows::of(1..self.size.height as u8 + 1), self.inside(strip));
             let now = self.both().0;
-            now.words[strip][indices(&rows)].fill_with(|| word() & (word() | word()) & inside);
+            now.words[strip][rows.indices()].fill_with(|| word() & (word() | word()) & inside);
             now.occupied[strip] = rows;
         }
     }
@@ -161,7 +175,7 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
 
     pub fn population(&self) -> u16 {
         let count = |(words, rows): (&[W; ROWS], &Rows)| -> u16 {
-            words[indices(rows)].iter().map(|&word| u16::from(adder::population(word))).sum()
+            words.get(rows.indices()).unwrap_or_default().iter().map(|&word| u16::from(adder::population(word))).sum()
         };
         self.now().words.iter().zip(&self.now().occupied).take(1 + self.strip_count()).map(count).sum()
     }
@@ -169,14 +183,10 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
     /// The parts of the strips that have life in them, now or before the last step, clearing or scattering.
     pub fn strips(&self) -> impl Iterator<Item = Strip<'_, W>> {
         let (before, now) = (self.before(), self.now());
-        (1..self.strip_count() + 1).filter_map(|strip| {
-            let rows = indices(&union(&before.occupied[strip], &now.occupied[strip]));
-            (!rows.is_empty()).then(|| Strip {
-                x: (strip - 1) * W::CELLS,
-                y: rows.start - 1,
-                before: &before.words[strip][rows.clone()],
-                now: &now.words[strip][rows],
-            })
+        (1..self.strip_count().min(STRIPS - 2) + 1).filter_map(|strip| {
+            let rows = before.occupied[strip].union(now.occupied[strip]).indices();
+            let (x, y) = ((strip - 1) * W::CELLS, rows.start.wrapping_sub(1));
+            Some(Strip { x, y, before: before.words[strip].get(rows.clone())?, now: now.words[strip].get(rows)? })
         })
     }
 
@@ -188,20 +198,16 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
         let threes = old.words.array_windows().zip(old.occupied.array_windows());
         let targets = next.words[1..=strips].iter_mut().zip(&mut next.occupied[1..]);
         for ((old, [left, centre, right]), (words, occupied)) in threes.zip(targets) {
-            let near = union(&union(left, centre), right);
-            if near.is_empty() {
+            let near = left.union(*centre).union(*right);
+            if near.indices().is_empty() {
                 clear(words, occupied);
                 continue;
             }
-            let rows = (near.start - 1).max(1)..near.end.min(last_row) + 1;
-            if occupied.start < rows.start || occupied.end > rows.end {
+            let rows = (near.start() - 1).max(1)..near.end.min(last_row) + 1;
+            if occupied.start() < rows.start || occupied.end > rows.end {
                 clear(words, occupied);
             }
-            if rule == Rule::CONWAY {
-                step_strip(old, words, &rows, conway);
-            } else {
-                step_strip(old, words, &rows, |block, cells| block.apply(cells, rule.born, rule.survives));
-            }
+            step_strip(old, words, rows.clone(), rule);
             *occupied = trimmed(words, rows);
         }
         if last_inside != !W::EMPTY {
@@ -235,31 +241,4 @@ impl<W: Word, const STRIPS: usize, const ROWS: usize> Field<W, STRIPS, ROWS> {
     fn bit(x: usize) -> W {
         W::from(1) << (W::CELLS - 1 - x % W::CELLS)
     }
-}
-
-/// Fills some rows of `next` from the middle one of three strips.
-#[inline(never)]
-fn step_strip<W: Word, const ROWS: usize>(
-    old: &[[W; ROWS]; 3],
-    next: &mut [W; ROWS],
-    rows: &Rows,
-    rule: impl Fn(Block<W>, W) -> W,
-) {
-    // The strips follow each other in memory, so a window from a word of the first reaches its row in all three.
-    let sum = |row: &[W]| Sum::across(row[0], row[ROWS], row[2 * ROWS]);
-    let old = &old.as_flattened()[usize::from(rows.start) - 1..];
-    let (mut above, mut level) = (sum(old), sum(&old[1..]));
-    for (next, row) in next[indices(rows)].iter_mut().zip(old[1..].windows(2 * ROWS + 2)) {
-        let below = sum(&row[1..]);
-        *next = rule(Block::of(above, level, below), row[ROWS]);
-        (above, level) = (level, below);
-    }
-}
-
-/// A cell lives if its block holds three, or four with the cell itself.
-#[inline(always)]
-fn conway<W: Word>(Block { ones, carry, twos }: Block<W>, cells: W) -> W {
-    let one_or_two_pairs = (twos.ones | carry) ^ twos.twos;
-    let odd_pairs = twos.ones ^ carry;
-    one_or_two_pairs & !(ones ^ odd_pairs) & (ones | cells)
 }

@@ -2,6 +2,7 @@
 
 mod field;
 mod settings;
+mod step;
 
 pub use field::{Field, Strip};
 pub use settings::Settings;

@@ -143,19 +143,24 @@ impl Automaton {
 
     /// Replaces a line of any length by its next generation.
     pub fn step<const BYTES: usize>(&self, line: &mut [u8; BYTES]) {
-        let (mut before, beyond) = if self.wrap { (line[BYTES - 1], line[0]) } else { (0, 0) };
+        let (before, beyond) = if self.wrap { (line[BYTES - 1], line[0]) } else { (0, 0) };
+        let mut left = self.left_half(before, line[0]);
         for index in 0..BYTES - 1 {
-            let cells = line[index];
-            line[index] = self.next(before, cells, line[index + 1]);
-            before = cells;
+            let (cells, after) = (line[index], line[index + 1]);
+            line[index] = self.right_half(cells, after) | left;
+            left = self.left_half(cells, after);
         }
-        line[BYTES - 1] = self.next(before, line[BYTES - 1], beyond);
+        line[BYTES - 1] = self.right_half(line[BYTES - 1], beyond) | left;
     }
 
     #[inline(always)]
-    fn next(&self, before: u8, cells: u8, after: u8) -> u8 {
+    fn left_half(&self, before: u8, cells: u8) -> u8 {
         self.left[usize::from(cells & !Self::LAST_CELL | before & Self::LAST_CELL)]
-            | self.right[usize::from(cells & !Self::FIRST_CELL | after & Self::FIRST_CELL)]
+    }
+
+    #[inline(always)]
+    fn right_half(&self, cells: u8, after: u8) -> u8 {
+        self.right[usize::from(cells & !Self::FIRST_CELL | after & Self::FIRST_CELL)]
     }
 
     /// Whether, once a start has had time to settle, much of it still differs from each of the generations before.

@@ -107,15 +107,11 @@ fn the_joystick_draws_a_line_while_its_button_is_held() {
 }
 
 #[test]
-fn a_soup_of_320_by_192_runs_at_5_generations_a_second_on_the_st() {
-    let cycles = cycles_per_generation(St, &["--view", "pixels"], 20);
-    println!("Life, ST: {cycles} cycles a generation");
-    assert!(cycles <= 8_021_247 / 5);
-}
-
-#[test]
-fn a_soup_of_40_by_24_runs_at_15_generations_a_second_on_the_c64() {
-    let cycles = cycles_per_generation(C64, &[], 20);
-    println!("Life, C64: {cycles} cycles a generation");
-    assert!(cycles <= 985_248 / 15);
+fn soups_keep_their_speeds() {
+    for (computer, view, hertz, generations_a_second) in
+        [(St, "pixels", 8_021_247, 5), (C64, "text", 985_248, 23), (C64, "pixels", 985_248, 2)]
+    {
+        let cycles = cycles_per_generation(computer, &["--view", view], 20);
+        assert!(cycles <= hertz / generations_a_second, "{computer:?}, {view}: {cycles} cycles a generation");
+    }
 }

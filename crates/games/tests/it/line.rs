@@ -72,19 +72,15 @@ fn a_row_is_painted_every_frame_on_pal_and_ntsc() {
 }
 
 #[test]
-fn scrolling_never_tears_and_takes_a_row_every_frame_on_pal() {
+fn scrolling_never_tears_and_takes_a_row_every_frame_on_pal_and_ntsc() {
     let expected = model("0213201323", "20312", false, 500);
     for standard in [Standard::Pal, Standard::Ntsc] {
         let mut game = start(&[], standard, WATCHED);
         game.wait_until(300, |frame| scrolled_rows(frame) == expected[9..201]);
-        let mut top = 9;
-        for frame in 0..250 {
+        for top in 10..260 {
             game.wait(1);
-            let shown = scrolled_rows(game.frame());
-            top += usize::from(standard == Standard::Pal || shown[0] != expected[top]);
-            assert!(shown == expected[top..top + 192], "frame {frame} on {standard:?}");
+            assert!(scrolled_rows(game.frame()) == expected[top..top + 192], "row {top} on {standard:?}");
         }
-        assert!(top >= 9 + 125);
     }
 }
 

@@ -51,7 +51,7 @@ impl Life {
 
     /// Counting the cells takes a good part of a step, so a running game does it only as often as one can read it.
     pub fn is_worth_counting(&self) -> bool {
-        !self.is_running || self.generation.is_multiple_of(if self.view == View::Text { 4 } else { 16 })
+        !self.is_running || self.generation.is_multiple_of(if self.view == View::Text { 8 } else { 16 })
     }
 
     /// Counts the cells. While the game runs, that also chooses a note of a pentatonic scale.

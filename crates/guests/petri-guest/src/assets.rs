@@ -16,6 +16,9 @@ macro_rules! __assets {
             $visibility safe static $name: $crate::$machine::$kind;
         }
     )*};
+    ($($mistake:tt)*) => {
+        compile_error!("write an asset as `static NAME: Kind = \"file\";` or, with spaces, `… = \"file\", 16 x 16;`");
+    };
 }
 
 /// The tiles of a Tiled map as numbers, for walls, doors and whatever else the rules ask about.
@@ -46,5 +49,10 @@ impl Grid {
 /// Each of a sheet's `count` frames in turn, and then the first again.
 #[inline]
 pub fn wrap_frame(number: u8, count: u8) -> u8 {
-    if number < count { number } else { number.checked_rem(count).unwrap_or(0) }
+    #[cold]
+    #[inline(never)]
+    fn rest(number: u8, count: u8) -> u8 {
+        number.checked_rem(count).unwrap_or(0)
+    }
+    if number < count { number } else { rest(number, count) }
 }

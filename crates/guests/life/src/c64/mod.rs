@@ -98,7 +98,7 @@ impl Terminal {
     pub fn show_changes(&mut self, life: &Life) {
         for strip in life.field.strips() {
             match life.view {
-                View::Text => self.screen.put_bits(strip.x as u8, strip.y as u8, strip.now, *b".*"),
+                View::Text => self.screen.update_bits(strip.x as u8, strip.y as u8, strip.before, strip.now, *b".*"),
                 View::Pixels => self.screen.bitmap().draw_doubled(strip.x as u8 / 4, 2 * strip.y as u8, strip.now),
             }
         }

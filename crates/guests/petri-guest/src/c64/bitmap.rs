@@ -21,9 +21,19 @@ struct Bank(#[allow(dead_code, reason = "reached through pointers")] [u8; BANK_B
 
 static mut SECOND_BANK: Bank = Bank([0; _]);
 
-/// Four bits with each twice.
-static DOUBLED: [u8; 16] =
-    [0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33, 0x3C, 0x3F, 0xC0, 0xC3, 0xCC, 0xCF, 0xF0, 0xF3, 0xFC, 0xFF];
+/// The four bits of a byte from this one up, with each twice.
+const fn doubled(lowest: u8) -> [u8; 256] {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < table.len() {
+        let bits = byte as u8 >> lowest;
+        table[byte] = 3 * (bits & 1 | (bits & 2) << 1 | (bits & 4) << 2 | (bits & 8) << 3);
+        byte += 1;
+    }
+    table
+}
+
+static LEFT_DOUBLED: [u8; 256] = doubled(4);
+static RIGHT_DOUBLED: [u8; 256] = doubled(0);
 
 /// A handle on a bitmap. What does not fit is left out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,28 +111,45 @@ impl Bitmap {
 
     /// Draws rows of eight bits downwards from an even line, with 2 by 2 pixels for each bit. Nothing is drawn unless
     /// all of it fits.
+    #[inline(never)]
     pub fn draw_doubled(self, column: u8, y: u8, rows: &[u8]) {
         if column > COLUMNS - 2 || rows.len() > (LINES.saturating_sub(y) / 2).into() {
             return;
         }
-        let mut to = self.byte(column, y & !1);
-        for &bits in rows {
-            let (left, right) = (DOUBLED[usize::from(bits >> 4)], DOUBLED[usize::from(bits & 15)]);
-            for (offset, byte) in [(0, left), (1, left), (8, right), (9, right)] {
-                // SAFETY: it fits.
-                unsafe { to.add(offset).write_volatile(byte) };
+        // SAFETY: it fits, and each row is below the count.
+        let draw = |to: *mut u8, row: u8, below: usize| unsafe {
+            let (to, bits) = (to.add(2 * below), usize::from(*rows.as_ptr().add(below).add(row.into())));
+            for (offset, table) in [(0, &LEFT_DOUBLED), (8, &RIGHT_DOUBLED)] {
+                to.add(offset).write_volatile(table[bits]);
+                to.add(offset + 1).write_volatile(table[bits]);
             }
-            to = to.wrapping_add(if to as u8 & 7 == 6 { CELL_ROW_BYTES - 6 } else { 2 });
+        };
+        let (mut to, mut row, count) = (self.byte(column, y & !1), 0, rows.len() as u8);
+        while row != count {
+            // Four rows fill a row of cells.
+            let end = if to as u8 & 7 == 0 { row + ((count - row) & !3) } else { row };
+            if row == end {
+                draw(to, row, 0);
+                (to, row) = (to.wrapping_add(if to as u8 & 7 == 6 { CELL_ROW_BYTES - 6 } else { 2 }), row + 1);
+                continue;
+            }
+            while row != end {
+                draw(to, row, 0);
+                draw(to, row, 1);
+                draw(to, row, 2);
+                draw(to, row, 3);
+                (to, row) = (to.wrapping_add(CELL_ROW_BYTES), row + 4);
+            }
         }
     }
 
-    /// Copies the pixels of up to 127 cells from the other bitmap, at 86 cycles each. Cells count from 0 to 999, row by
+    /// Copies the pixels of up to 127 cells from the other bitmap, at 80 cycles each. Cells count from 0 to 999, row by
     /// row. Nothing is copied unless all of it fits.
     pub fn copy_cells(self, first: u16, from: Self, from_first: u16, count: u8) {
         if (1..128).contains(&count) && usize::from(first.max(from_first)) <= CELLS - usize::from(count) {
             let before = |bitmap: Self, cell: u16| bitmap.pixels.wrapping_add(8 * usize::from(cell)).wrapping_sub(1);
             // SAFETY: it fits.
-            transfer(before(from, from_first), before(self, first), || unsafe { c64_copy_runs(2 * count) });
+            transfer(before(from, from_first), before(self, first), || unsafe { c64_copy_runs(count) });
         }
     }
 

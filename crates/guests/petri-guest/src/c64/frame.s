@@ -104,5 +104,7 @@ c64_frame_hook:
         bit c64_frame_done              ; `on_frame` makes this a call
 c64_sound_hook:
         bit c64_frame_done              ; and the first sound this
+c64_keyboard_hook:
+        bit c64_frame_done              ; and a stage this a jump
 c64_frame_done:
         jmp $ea31

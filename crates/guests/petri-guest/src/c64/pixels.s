@@ -1,5 +1,5 @@
-; The loops that move most of the bytes. They run with interrupts masked, and take their addresses from C64_TRANSFER:
-; from, then to.
+; The loops that write their addresses into their own code, which compiled ones cannot. They run with interrupts masked,
+; and take those from C64_TRANSFER: from, then to.
 
 ; Two of the KERNAL's pointers, which it uses only inside its own calls.
 C64_FROM = $ac
@@ -13,41 +13,37 @@ c64_load_pointers:
         bpl @next
         rts
 
-; Writes the addresses of four runs, A bytes apart, into the loads or stores of c64_copy_runs. X is 0 or 3 to choose.
-c64_patch_runs:
-        sta @step+1
-        ldy #4
-@next:  lda C64_FROM
-        sta c64_copy_runs@loop+1,x
+; Gives a load or store of c64_copy_runs the address in X and A, and steps that to the next run.
+        .macro c64_patch_run operand
+        sta c64_copy_runs@loop+\operand
+        stx c64_copy_runs@loop+\operand+1
         clc
-@step:  adc #0
-        sta C64_FROM
-        lda C64_FROM+1
-        sta c64_copy_runs@loop+2,x
-        adc #0
-        sta C64_FROM+1
-        txa
-        adc #6
-        tax
-        dey
-        bne @next
-        lda @step+1
-        rts
+        adc C64_FROM
+        bcc *+3
+        inx
+        .endm
 
-; fn c64_copy_runs(length: u8), which copies four times that many bytes, starting one past the addresses
+        .macro c64_patch_runs address,first
+        lda \address
+        ldx \address+1
+        c64_patch_run \first+0
+        c64_patch_run \first+6
+        c64_patch_run \first+12
+        c64_patch_run \first+18
+        c64_patch_run \first+24
+        c64_patch_run \first+30
+        c64_patch_run \first+36
+        c64_patch_run \first+42
+        .endm
+
+; fn c64_copy_runs(length: u8), which copies eight times that many bytes, starting one past the addresses
 c64_copy_runs:
-        jsr c64_load_pointers
-        ldx #0
-        jsr c64_patch_runs
-        ldx C64_TO
-        stx C64_FROM
-        ldx C64_TO+1
-        stx C64_FROM+1
-        ldx #3
-        jsr c64_patch_runs
-        tax
+        sta C64_FROM
+        c64_patch_runs C64_TRANSFER,1
+        c64_patch_runs C64_TRANSFER+2,4
+        ldx C64_FROM
 @loop:
-        .rept 4
+        .rept 8
         lda $ffff,x
         sta $ffff,x
         .endr
@@ -89,7 +85,7 @@ c64_spread_line:
 
 ; fn c64_expand_bits(rows: u8, clear: u8, set: u8): eight characters for each byte, a row of the matrix lower each time
 c64_expand_bits:
-        sta @rows
+        sta @rows+1
         cpx @first                      ; the table holds the four characters for each nibble, as four planes of 16
         bne @fill
         cpy @first+15
@@ -113,63 +109,62 @@ c64_expand_bits:
         dex
         bpl @entry
 @start: jsr c64_load_pointers
-        lda C64_FROM
-        sta @row+1
-        lda C64_FROM+1
-        sta @row+2
-        ldy #0
-@row:   lda $ffff
-        sta C64_FROM
+        ldx #1
+@from:  lda C64_FROM,x
+        sta @row+1,x
+        sta @low+1,x
+        dex
+        bpl @from
+        inx
+        stx C64_FROM                    ; the row
+        ldy C64_TO
+        lda C64_TO+1
+@page:  sta @row+13
+        sta @row+19
+        sta @row+25
+        sta @row+31
+        sta @low+11
+        sta @low+17
+        sta @low+23
+        sta @low+29
+@row:   lda $ffff,x
         lsr
         lsr
         lsr
         lsr
         tax
         lda @first,x
-        sta (C64_TO),y
-        iny
+        sta $ff00,y
         lda @first+16,x
-        sta (C64_TO),y
-        iny
+        sta $ff01,y
         lda @first+32,x
-        sta (C64_TO),y
-        iny
+        sta $ff02,y
         lda @first+48,x
-        sta (C64_TO),y
-        iny
-        lda C64_FROM
+        sta $ff03,y
+        ldx C64_FROM
+@low:   lda $ffff,x
         and #15
         tax
         lda @first,x
-        sta (C64_TO),y
-        iny
+        sta $ff04,y
         lda @first+16,x
-        sta (C64_TO),y
-        iny
+        sta $ff05,y
         lda @first+32,x
-        sta (C64_TO),y
-        iny
+        sta $ff06,y
         lda @first+48,x
-        sta (C64_TO),y
-        iny
-        inc @row+1
-        bne @down
-        inc @row+2
-@down:  tya
-        clc
-        adc #32
+        sta $ff07,y
+        ldx C64_FROM
+        inx
+        stx C64_FROM
+@rows:  cpx #0
+        bcs @done
+        tya
+        adc #40
         tay
-        cpy #200                        ; five rows fit the index
-        bcc @more
-        lda C64_TO
-        adc #199
-        sta C64_TO
-        bcc @top
-        inc C64_TO+1
-@top:   ldy #0
-@more:  dec @rows
-        bne @row
-        rts
-@rows:  .byte 0
+        bcc @row
+        lda @row+13
+        adc #0
+        bcc @page
+@done:  rts
 @masks: .byte 8, 4, 2, 1
 @first: .fill 64

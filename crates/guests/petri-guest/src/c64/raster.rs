@@ -47,6 +47,8 @@ macro_rules! shared_with_assembly {
     };
 }
 
+pub(super) use shared_with_assembly;
+
 shared_with_assembly! {
     C64_SPLIT_LINES[SPLITS]: u8 = 0;
     C64_SPLIT_KINDS[SPLITS]: Kind = Kind::Frame;
@@ -70,7 +72,7 @@ shared_with_assembly! {
 
 type Handler = Option<fn()>;
 
-static AWAITED: Volatile<u8> = Volatile::new(0);
+static LINE_BEFORE: Volatile<u8> = Volatile::new(0);
 
 static HANDLERS: [Volatile<Handler>; Split::MOST] = [const { Volatile::new(None) }; _];
 
@@ -91,8 +93,9 @@ impl Split {
     /// the first line of a row of characters, where the VIC holds the CPU up.
     #[inline(always)]
     pub fn wait_for_line() {
-        let line = AWAITED.get();
-        while RASTER.get() < line {}
+        // This way round, the loop is one comparison and a branch.
+        let line_before = LINE_BEFORE.get();
+        while line_before >= RASTER.get() {}
     }
 }
 
@@ -133,7 +136,7 @@ pub fn start(splits: &[Split], top: u8, has_panel: bool) {
 extern "C" fn c64_split_handler(index: u8) {
     let index = usize::from(index) % Split::MOST;
     if let Some(handler) = HANDLERS[index].get() {
-        AWAITED.set(C64_SPLIT_LINES[index].get() + LEAD);
+        LINE_BEFORE.set(C64_SPLIT_LINES[index].get() + (LEAD - 1));
         handler();
     }
 }

@@ -3,7 +3,22 @@
 
 C64_PANEL_GAP = 223
 
+; Sets the interrupt for line A, and leaves if that line is still to come. The carry must be clear.
+        .macro c64_schedule
+        sta $d012
+        bit $d011
+        bmi *+7
+        sbc $d012
+        bcs @leave
+        .endm
+
 c64_start_raster:
+        lda #<c64_glance_at_keyboard
+        sta c64_keyboard_hook+1
+        lda #>c64_glance_at_keyboard
+        sta c64_keyboard_hook+2
+        lda #$4c
+        sta c64_keyboard_hook
         lda #<c64_raster_interrupt
         ldx #>c64_raster_interrupt
         jmp c64_set_interrupt
@@ -12,29 +27,20 @@ c64_raster_interrupt:
         lda #1
         sta $d019
 @next:  ldx C64_NEXT_SPRITE
+@sprite:
         ldy C64_NEXT_SPLIT
         lda C64_SPRITE_LINES,x
         cmp C64_SPLIT_LINES,y
         bcs @split
-        jsr @schedule
-        bcs @leave
+        c64_schedule
         jsr c64_load_sprite
         stx C64_NEXT_SPRITE
-        jmp @next
+        bne @sprite
 @leave: jmp $ea81
 
-; Sets the interrupt for line A, and the carry if that line is still to come.
-@schedule:
-        sta $d012
-        clc
-        bit $d011
-        bmi @due
-        sbc $d012
-@due:   rts
-
 @split: lda C64_SPLIT_LINES,y
-        jsr @schedule
-        bcs @leave
+        clc
+        c64_schedule
         inc C64_NEXT_SPLIT
         ldx C64_SPLIT_KINDS,y
         beq @frame
@@ -53,6 +59,7 @@ c64_raster_interrupt:
         beq @await
         lda #8
 @await: tax
+        inx                             ; the first write lands in the right border, whatever the wait's phase
         ldy #$77
         lda #C64_PANEL_GAP-2
 @wait:  cmp $d012
@@ -117,3 +124,20 @@ c64_load_sprite:
         sta $d01c
         inx
         rts
+
+; While no key is down or has just been, a stage has no time for the KERNAL's scan of the keyboard, or for its clock.
+c64_glance_at_keyboard:
+        lda C64_STAGE_MATRIX
+        beq @scan
+        lda #0
+        sta $dc00
+        lda $dc01
+        ldx #$7f
+        stx $dc00
+        eor #$ff
+        bne @scan
+        lda $c5
+        cmp #$40
+        bne @scan
+        jmp $ea81
+@scan:  jmp c64_frame_done

@@ -160,6 +160,36 @@ impl Screen {
         }
     }
 
+    /// Brings what [`Screen::put_bits`] has written for `before` up to date, which is quicker if few bits differ.
+    #[inline(never)]
+    pub fn update_bits(&mut self, column: u8, row: u8, before: &[u8], now: &[u8], [clear, set]: [u8; 2]) {
+        /// For each byte, the column of its lowest set bit and what is left without that.
+        static LOWEST: [[u8; 256]; 2] = {
+            let (mut tables, mut bits) = ([[0; 256]; 2], 1u8);
+            while bits != 0 {
+                tables[0][bits as usize] = 7 - bits.trailing_zeros() as u8;
+                tables[1][bits as usize] = bits & (bits - 1);
+                bits = bits.wrapping_add(1);
+            }
+            tables
+        };
+        if column > COLUMNS - 8 || now.len() != before.len() || now.len() > ROWS.saturating_sub(row).into() {
+            return;
+        }
+        let mut to = MATRIX.wrapping_add(cell_offset(column, row.wrapping_add(now.len() as u8).wrapping_sub(1)));
+        with_ram(|| {
+            for row in (0..now.len() as u8).rev().map(usize::from) {
+                let mut changed = before[row] ^ now[row];
+                while changed != 0 {
+                    // SAFETY: it fits.
+                    unsafe { *to.add(LOWEST[0][usize::from(changed)].into()) ^= clear ^ set };
+                    changed = LOWEST[1][usize::from(changed)];
+                }
+                to = to.wrapping_sub(COLUMNS.into());
+            }
+        });
+    }
+
     /// Gives each code the picture that it has in the [`font`].
     pub fn restore_font(&mut self) {
         (0..=u8::MAX).for_each(|code| self.define_character(code, &font::glyph(code)));

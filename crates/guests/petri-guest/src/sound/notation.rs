@@ -18,20 +18,19 @@ impl Note {
     /// # Panics
     /// If it is no such name. In a constant, that stops the build.
     pub const fn named(name: &str) -> Self {
-        Self::read(name.as_bytes())
+        Self::read(name.as_bytes()).expect("a note is a capital from A to G, perhaps # or b, and an octave: C1 to A#7")
     }
 
-    const fn read(name: &[u8]) -> Self {
+    const fn read(name: &[u8]) -> Option<Self> {
         let (letter, shift, octave) = match *name {
             [letter @ b'A'..=b'G', octave @ b'1'..=b'7'] => (letter, 0, octave),
             [letter @ b'A'..=b'G', b'#', octave @ b'1'..=b'7'] => (letter, 1, octave),
             [letter @ b'A'..=b'G', b'b', octave @ b'1'..=b'7'] => (letter, -1, octave),
-            _ => panic!("a note is a capital from A to G, perhaps # or b, and an octave from 1 to 7"),
+            _ => return None,
         };
         let semitones = (octave - b'0') as i8 * 12 + [9, 11, 0, 2, 4, 5, 7][(letter - b'A') as usize] + shift;
         let note = (semitones / 12 * 16 + semitones % 12) as u8;
-        assert!(note >= 0x10 && note <= Self::HIGHEST.0, "notes go from C1 to A#7");
-        Self(note)
+        if note >= 0x10 && note <= Self::HIGHEST.0 { Some(Self(note)) } else { None }
     }
 
     /// So many semitones higher, or the highest note.
@@ -105,7 +104,7 @@ pub struct Track {
 pub struct Tune {
     /// The ticks of a step.
     pub tempo: u8,
-    /// Up to three.
+    /// Up to three. Any more are not played.
     pub tracks: &'static [Track],
 }
 
@@ -145,6 +144,15 @@ const fn next_word(mut text: &[u8]) -> Option<(&[u8], &[u8])> {
     if length == 0 { None } else { Some(text.split_at(length)) }
 }
 
+/// A constant's panic can show one text, so the word is put into it.
+const fn refuse(word: &[u8]) -> ! {
+    let mut text = *b"a step is `.`, `-` or a note from C1 to A#7, such as F#2 or Bb5, and not:         ";
+    let word = if word.len() > 8 { word.split_at(8).0 } else { word };
+    let (_, room) = text.split_last_chunk_mut::<8>().unwrap();
+    room.split_at_mut(word.len()).0.copy_from_slice(word);
+    panic!("{}", if let Ok(text) = str::from_utf8(&text) { text } else { "a step is `.`, `-` or a note" })
+}
+
 pub const fn count_steps(text: &str) -> usize {
     let (mut text, mut count) = (text.as_bytes(), 0);
     while let Some((_, rest)) = next_word(text) {
@@ -159,7 +167,10 @@ pub const fn steps<const COUNT: usize>(text: &str) -> [u8; COUNT] {
         steps[count] = match word {
             b"." => HOLD,
             b"-" => REST,
-            name => Note::read(name).0,
+            name => match Note::read(name) {
+                Some(note) => note.0,
+                None => refuse(name),
+            },
         };
         (text, count) = (rest, count + 1);
     }
@@ -176,6 +187,12 @@ mod tests {
         assert_eq!([note("Bb3"), note("Cb4"), note("E#4")], [note("A#3"), note("B3"), note("F4")]);
         assert_eq!([0, 7, 12, 27].map(|steps| note("A2").up(steps)), ["A2", "E3", "A3", "C5"].map(note));
         assert_eq!(note("C7").up(255), note("A#7"));
+    }
+
+    #[test]
+    #[should_panic(expected = "and not: H4")]
+    fn a_mistake_is_named() {
+        steps::<2>("C4 H4");
     }
 
     #[test]

@@ -19,14 +19,11 @@ pub(super) type Line = [u16; LINE_WORDS];
 unsafe extern "C" {
     pub(super) fn st_copy_words(to: *mut u16, from: *const u16, count: u16);
     fn st_copy_glyph(to: *mut u8, glyph: &font::Glyph, paper: u8);
-    fn st_clear_rows(to: *mut u16, rows: &[u16; 16], shift: u16);
-    fn st_flip_rows(to: *mut u16, rows: &[u16; 16], shift: u16);
-    fn st_double_longs(to: *mut u16, from: *const u32, count: u16, table: *const u16);
 }
 
-/// Each byte with every bit twice. The routine that uses it reads a word past the last.
-static DOUBLED: [u16; 257] = {
-    let (mut table, mut byte) = ([0; 257], 1);
+/// Each byte with every bit twice.
+static DOUBLED: [u16; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1);
     while byte < 256 {
         table[byte] = table[byte / 2] << 2 | (3 * (byte as u16 & 1));
         byte += 1;
@@ -135,8 +132,16 @@ impl Canvas {
         let room = LINES.saturating_sub(y.into()) / 2;
         if usize::from(column) <= LINE_WORDS - 4 && (1..=room).contains(&rows.len()) {
             self.note_change(y..y + 2 * rows.len() as u16, column as u8..column as u8 + 4);
-            // SAFETY: it fits.
-            unsafe { st_double_longs(self.word(column, y), rows.as_ptr(), rows.len() as u16, DOUBLED.as_ptr()) };
+            let mut to = self.word(column, y);
+            for row in rows {
+                // SAFETY: it fits. This CPU keeps a long's leftmost byte first, and takes one at any even address.
+                unsafe {
+                    let doubled = |byte| u32::from(DOUBLED[usize::from(*(&raw const *row).cast::<u8>().add(byte))]);
+                    let pixels = [doubled(0) << 16 | doubled(1), doubled(2) << 16 | doubled(3)];
+                    [to, to.add(LINE_WORDS)].into_iter().for_each(|line| *line.cast() = pixels);
+                }
+                to = to.wrapping_add(2 * LINE_WORDS);
+            }
         }
     }
 
@@ -157,12 +162,15 @@ impl Canvas {
             return self.blit_clipped(at, mask.unwrap_or(&[0; 16]), image);
         }
         self.note_change(y..y + 16, (x / 16) as u8..(x / 16) as u8 + 2);
-        // SAFETY: two words of sixteen lines fit.
+        let top = self.word(x / 16, y).cast::<u32>();
+        let places = || (0..16).map(|row| top.wrapping_add(LINE_WORDS / 2 * row));
+        let placed = |bits: u16| u32::from(bits) << 16 >> (x % 16);
+        // SAFETY: two words of sixteen lines fit, and this CPU takes a long at any even address.
         unsafe {
             if let Some(mask) = mask {
-                st_clear_rows(self.word(x / 16, y), mask, x % 16);
+                places().zip(mask).for_each(|(to, &bits)| *to &= !placed(bits));
             }
-            st_flip_rows(self.word(x / 16, y), image, x % 16);
+            places().zip(image).filter(|(_, bits)| **bits != 0).for_each(|(to, &bits)| *to ^= placed(bits));
         }
     }
 

@@ -1,4 +1,4 @@
-; The loops that move most of the pixels. A line of the screen has 80 bytes.
+; The copies, for which compiled code takes 16 to 39% longer. A line of the screen has 80 bytes.
 
 ; fn st_copy_words(to, from, count)
 st_copy_words:
@@ -24,36 +24,6 @@ st_copy_words:
         move.w  (a1)+,(a0)+
         .endr
 @end:   rts
-
-; fn st_double_longs(to, from, count, table): each long becomes four words, on two lines
-st_double_longs:
-        movem.l d3/a2,-(sp)
-        movea.l d0,a1
-        movea.l d1,a2
-        bra.s   @next
-@long:  moveq   #0,d0
-        move.b  (a2)+,d0
-        add.w   d0,d0
-        move.l  0(a0,d0.w),d1           ; only its upper half counts
-        moveq   #0,d0
-        move.b  (a2)+,d0
-        add.w   d0,d0
-        move.w  0(a0,d0.w),d1
-        moveq   #0,d0
-        move.b  (a2)+,d0
-        add.w   d0,d0
-        move.l  0(a0,d0.w),d3
-        moveq   #0,d0
-        move.b  (a2)+,d0
-        add.w   d0,d0
-        move.w  0(a0,d0.w),d3
-        move.l  d1,(a1)+
-        move.l  d3,(a1)+
-        movem.l d1/d3,72(a1)
-        lea     152(a1),a1
-@next:  dbra    d2,@long
-        movem.l (sp)+,d3/a2
-        rts
 
 ; fn st_copy_band(to, from, count): up to 30 words from each of eight lines
 st_copy_band:
@@ -113,34 +83,4 @@ st_copy_glyph:
         move.b  d0,(a0)
         lea     80(a0),a0
         dbra    d1,@row
-        rts
-
-; fn st_clear_rows(to, rows, shift) and fn st_flip_rows(to, rows, shift): sixteen words, each moved right into a long
-st_clear_rows:
-        movea.l d0,a0
-        movea.l d1,a1
-        moveq   #15,d1
-@row:   moveq   #0,d0
-        move.w  (a1)+,d0
-        swap    d0
-        lsr.l   d2,d0
-        not.l   d0
-        and.l   d0,(a0)
-        lea     80(a0),a0
-        dbra    d1,@row
-        rts
-
-st_flip_rows:
-        movea.l d0,a0
-        movea.l d1,a1
-        moveq   #15,d1
-        lea     -80(a0),a0
-@row:   lea     80(a0),a0
-        moveq   #0,d0
-        move.w  (a1)+,d0
-        beq.s   @next
-        swap    d0
-        lsr.l   d2,d0
-        eor.l   d0,(a0)
-@next:  dbra    d1,@row
         rts

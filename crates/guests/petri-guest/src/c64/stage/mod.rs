@@ -23,8 +23,10 @@ const SPRITE_SIZE: (i16, i16) = (24, 21);
 const PANEL_ROW: u8 = 23;
 /// The map's characters take the bitmap's place, and the sprites follow. The last 64 bytes have the CPU's vectors.
 const MAP_CHARACTERS: u8 = 0x08;
-const EMPTY_SHAPE: u8 = 0xA0;
+const EMPTY_SHAPE: u8 = multiplexer::FIRST_SHAPE;
 const END_OF_SHAPES: u8 = 0xFF;
+/// In rounds of waiting, about a third of a frame: more than a turn of the map and a new note take together.
+const LEAST_IDLE: u16 = 400;
 
 /// The part of a stage that its interrupt does not use. It is a static, which the 6502 reaches more quickly.
 struct Scene {
@@ -47,9 +49,6 @@ pub struct Sheet {
 #[derive(Clone, Copy)]
 pub struct Frame(u8);
 
-/// Each shape's colour, since the shapes themselves lie under the KERNAL.
-static mut COLOURS: [u8; (END_OF_SHAPES - EMPTY_SHAPE) as usize + 1] = [0; _];
-
 impl Sheet {
     /// A frame, counted from 0. The count goes round, so `frame(time / 4)` animates.
     #[inline]
@@ -58,7 +57,7 @@ impl Sheet {
     }
 }
 
-/// A screen for games, with the same methods as the ST's.
+/// A screen for games, much like the ST's.
 ///
 /// Each update, call [`scroll_to`](Self::scroll_to), [`draw`](Self::draw) the sprites, and [`show`](Self::show) it all. It
 /// takes `$C000` to `$C7FF`, and the first bitmap's memory.
@@ -66,6 +65,9 @@ pub struct Stage {
     screen: Screen,
     ink: Colour,
     next_shape: u8,
+    /// The count of frames when the last picture was ready, until it has been waited for.
+    pending: Option<u8>,
+    idle: u16,
 }
 
 impl Stage {
@@ -73,6 +75,8 @@ impl Stage {
     pub const WIDTH: i16 = 304;
     /// The characters in a row of text.
     pub const COLUMNS: u8 = 38;
+    /// [`scroll_to`](Self::scroll_to) rounds `x` down to a multiple of this.
+    pub const SCROLL_STEP: u16 = 1;
     /// How many sprites a frame can have. Eight can share a line, and are free again 24 lines further down.
     pub const MOST_SPRITES: usize = multiplexer::MOST;
 
@@ -90,8 +94,15 @@ impl Stage {
     }
 
     fn with_height(height: u8) -> Self {
-        let mut this = Self { screen: Screen::open(), ink: Colour::White, next_shape: EMPTY_SHAPE + 1 };
+        let mut this = Self {
+            screen: Screen::open(),
+            ink: Colour::White,
+            next_shape: EMPTY_SHAPE + 1,
+            pending: None,
+            idle: LEAST_IDLE,
+        };
         this.scene().height = height;
+        this.scene().scroller.set_rows(height / 8 + 1);
         // SAFETY: a shape's place, and the text's pointers.
         unsafe {
             shape(EMPTY_SHAPE).write_bytes(0, 1);
@@ -125,10 +136,8 @@ impl Stage {
         assert!(sheet.count <= END_OF_SHAPES - sheet.first, "a stage holds 94 frames of sprites");
         for cel in (0..sheet.count).map(|frame| sprites.cel(frame)) {
             // SAFETY: it fits, and this borrows the one stage.
-            unsafe {
-                shape(self.next_shape).copy_from_nonoverlapping(cel, 1);
-                *colour_of(self.next_shape) = cel.colour;
-            }
+            unsafe { shape(self.next_shape).copy_from_nonoverlapping(cel, 1) };
+            multiplexer::set_colour(self.next_shape, cel.colour);
             self.next_shape += 1;
         }
         sprites.set_shared_colours();
@@ -178,20 +187,25 @@ impl Stage {
         }
     }
 
-    /// Adds a sprite to the next frame, with its top left corner at this place of the screen.
-    #[inline(never)]
+    /// Adds a sprite to the next frame, with its top left corner at this place of the screen. Which of two is in
+    /// front follows from their lines, and not from the order of drawing.
+    #[inline]
     pub fn draw(&mut self, Frame(shape): Frame, x: i16, y: i16) {
         let scene = self.scene();
         let (right, bottom) = (x.wrapping_add(SPRITE_SIZE.0) as u16, y.wrapping_add(SPRITE_SIZE.1) as u16);
         if right < (Self::WIDTH + SPRITE_SIZE.0) as u16 && bottom < u16::from(scene.height + SPRITE_SIZE.1 as u8) {
-            // SAFETY: `load` made the frame.
-            let colour = unsafe { *colour_of(shape) };
-            scene.sprites.add((x + LEFT) as u16, (y as u8).wrapping_add(TOP - 1), shape, colour);
+            let (x, y) =
+                (right + (LEFT - SPRITE_SIZE.0) as u16, (bottom as u8).wrapping_add(TOP - 1 - SPRITE_SIZE.1 as u8));
+            scene.sprites.add(x, y, shape);
         }
     }
 
-    /// Waits for the next frame, which shows what has been scrolled and drawn.
-    pub fn show(&mut self) {
+    /// Has the next frame show what has been scrolled and drawn, and waits for it. Returns how many sprites it has.
+    ///
+    /// A game that leaves little of each frame free is not kept waiting until it has its next picture ready. It answers the
+    /// joystick a frame later then, and an update that takes too long costs no picture.
+    pub fn show(&mut self) -> u8 {
+        let is_busy = core::mem::take(&mut self.idle) + self.await_picture() < LEAST_IDLE;
         let scene = self.scene();
         let (mut first, mut second, mut characters) = (Control1::DISPLAY_ENABLE.0 | 7, 7, TEXT_MEMORY & 15);
         if let Some(map) = scene.map {
@@ -200,14 +214,26 @@ impl Stage {
             second = !scene.scroller.x as u8 & 7 | map.characters.second_control();
             characters = MAP_CHARACTERS;
         }
-        let (list, front) = (scene.sprites.finish(), scene.scroller.front);
-        let before = critical_section(|| {
+        let ((list, sprites), front) = (scene.sprites.finish(), scene.scroller.front);
+        self.pending = critical_section(|| {
             C64_VIDEO_MODE.set([first, second, front << 4 | characters, 0]);
             C64_STAGE_MATRIX.set(((matrix(front) as usize + SPRITE_POINTERS) >> 8) as u8);
             C64_SPRITE_LIST.set(list);
-            self.screen.frames()
+            Some(self.screen.frames())
         });
-        while self.screen.frames() == before {}
+        if !is_busy {
+            self.idle = self.await_picture();
+        }
+        sprites
+    }
+
+    /// Waits until the last picture shows. Returns how many rounds that took.
+    fn await_picture(&mut self) -> u16 {
+        let (pending, mut rounds) = (self.pending.take(), 0);
+        while pending == Some(self.screen.frames()) {
+            rounds += 1;
+        }
+        rounds
     }
 
     /// A count that goes up, and round, with each frame of the monitor.
@@ -285,8 +311,4 @@ impl Drop for Stage {
 
 fn shape(number: u8) -> *mut Cel {
     matrix(0).cast::<Cel>().wrapping_add(number.into())
-}
-
-fn colour_of(shape: u8) -> *mut u8 {
-    (&raw mut COLOURS).cast::<u8>().wrapping_sub(EMPTY_SHAPE.into()).wrapping_add(shape.into())
 }

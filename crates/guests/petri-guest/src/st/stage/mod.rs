@@ -28,7 +28,7 @@ impl<const PLANES: usize> Sheet<PLANES> {
     }
 }
 
-/// A screen for games, with the same methods as the C64's.
+/// A screen for games, much like the C64's.
 ///
 /// Each update, call [`scroll_to`](Self::scroll_to), [`draw`](Self::draw) the sprites, and [`show`](Self::show) it all.
 /// Copying the backdrop takes four fifths of a colour frame, so most games [`set_pace`](Pages::set_pace) to 2.
@@ -37,6 +37,7 @@ pub struct PlanarStage<const PLANES: usize> {
     backdrop: Backdrop<PLANES>,
     /// Whether the hidden screen has had its backdrop.
     is_prepared: bool,
+    sprites: u8,
     ink: u8,
 }
 
@@ -45,6 +46,8 @@ impl<const PLANES: usize> PlanarStage<PLANES> {
     pub const WIDTH: i16 = Surface::<PLANES>::WIDTH;
     /// The characters in a row of text.
     pub const COLUMNS: u8 = (Self::WIDTH / 8) as u8;
+    /// [`scroll_to`](Self::scroll_to) rounds `x` down to a multiple of this.
+    pub const SCROLL_STEP: u16 = 16;
     const LINES: i16 = Surface::<PLANES>::HEIGHT;
     const ROW: i16 = Surface::<PLANES>::TEXT_HEIGHT;
 
@@ -62,7 +65,8 @@ impl<const PLANES: usize> PlanarStage<PLANES> {
     fn with_height(lines: i16) -> Self {
         let pages = Pages::open();
         // SAFETY: the one owner of the monitor keeps it.
-        let mut this = Self { pages, backdrop: unsafe { Backdrop::new(lines as u16) }, is_prepared: false, ink: 15 };
+        let mut this =
+            Self { pages, backdrop: unsafe { Backdrop::new(lines as u16) }, is_prepared: false, sprites: 0, ink: 15 };
         this.clear();
         this
     }
@@ -111,7 +115,8 @@ impl<const PLANES: usize> PlanarStage<PLANES> {
     /// Adds a sprite to the next frame, in front of those before, with its top left corner at this place of the screen.
     pub fn draw(&mut self, Frame(cel): Frame<PLANES>, x: i16, y: i16) {
         let lines = self.height();
-        cel.draw(&mut self.surface(), lines, x, y);
+        let shows = cel.draw(&mut self.surface(), lines, x, y);
+        self.sprites = self.sprites.saturating_add(shows.into());
     }
 
     /// The next frame, with its backdrop and the sprites so far, to draw anything else on.
@@ -123,11 +128,12 @@ impl<const PLANES: usize> PlanarStage<PLANES> {
         screen
     }
 
-    /// Waits for the next frame, which shows what has been scrolled and drawn.
-    pub fn show(&mut self) {
+    /// Has the next frame show what has been scrolled and drawn, and waits for it. Returns how many sprites it has.
+    pub fn show(&mut self) -> u8 {
         self.surface();
         self.pages.flip();
         self.is_prepared = false;
+        core::mem::take(&mut self.sprites)
     }
 
     /// A count that goes up, and round, with each frame of the monitor.

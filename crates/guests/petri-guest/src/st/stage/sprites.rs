@@ -47,14 +47,15 @@ impl<const PLANES: usize> Cel<PLANES> {
     }
 
     /// Draws it, as far as it is on a surface with so many lines.
-    pub fn draw(&self, surface: &mut Surface<PLANES>, lines: i16, x: i16, y: i16) {
+    /// Returns whether any of it is on the surface.
+    pub fn draw(&self, surface: &mut Surface<PLANES>, lines: i16, x: i16, y: i16) -> bool {
         let (x, y) = (x.saturating_add(self.offset.x), y.saturating_add(self.offset.y));
         let (shift, groups) = (x as u16 & 15, Surface::<PLANES>::GROUPS as i16);
         let (first, top) = ((x >> 4).max(0), y.max(0));
         let end = ((x >> 4) + (self.width + shift).div_ceil(16) as i16).min(groups);
         let bottom = y.saturating_add(self.height as i16).min(lines);
         if first >= end || top >= bottom {
-            return;
+            return false;
         }
         let stride = usize::from(self.stride());
         let mut from =
@@ -70,6 +71,7 @@ impl<const PLANES: usize> Cel<PLANES> {
             }
             (from, to) = (from.wrapping_add(1), to.wrapping_add(1));
         }
+        true
     }
 }
 
