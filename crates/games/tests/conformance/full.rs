@@ -2,6 +2,8 @@
 //!
 //! `EMUTOS` names an image for Hatari. `X64SC` names VICE's binary, and `C64_ROMS` the folder of Commodore's ROMs.
 
+mod shooters;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -66,9 +68,13 @@ struct Hatari {
 
 impl Hatari {
     fn start(program: &[u8], monitor: &str) -> Self {
+        Self::with("c/GAME.PRG", program, &["-d", "c", "--auto", r"C:\GAME.PRG", "--monitor", monitor])
+    }
+
+    fn with(name: &str, file: &[u8], options: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("c")).unwrap();
-        fs::write(folder.path().join("c/GAME.PRG"), program).unwrap();
+        fs::write(folder.path().join(name), file).unwrap();
         let server = Command::new("Xvfb")
             .args("-displayfd 1 -screen 0 640x400x24".split(' '))
             .stdout(Stdio::piped())
@@ -83,18 +89,7 @@ impl Hatari {
             .env("DISPLAY", &display)
             .env("SDL_AUDIODRIVER", "dummy");
         command.args("--machine st --sound off --cpu-exact on --statusbar off --drive-led off --conout 2".split(' '));
-        command.args([
-            "--fast-boot",
-            "on",
-            "--cmd-fifo",
-            "fifo",
-            "-d",
-            "c",
-            "--auto",
-            r"C:\GAME.PRG",
-            "--monitor",
-            monitor,
-        ]);
+        command.args(["--fast-boot", "on", "--cmd-fifo", "fifo"]).args(options);
         command.arg("--tos").arg(given("EMUTOS"));
         command.stdout(fs::File::create(folder.path().join("console")).unwrap()).stderr(Stdio::null());
         Self { _hatari: Running(command.spawn().expect("hatari is not installed")), _server: server, display, folder }
@@ -183,9 +178,10 @@ fn on_a_colour_monitor_the_games_ask_for_a_monochrome_one() {
     }
 }
 
-fn shows_the_same_on_vice(program: &[u8]) {
+/// What VICE shows so many cycles after it has been given a file.
+fn picture_on_vice(name: &str, file: &[u8], options: &str, cycles: u32) -> Picture {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("game.prg"), program).unwrap();
+    fs::write(folder.path().join(name), file).unwrap();
     let mut command = Command::new(given("X64SC"));
     command
         .current_dir(&folder)
@@ -194,11 +190,14 @@ fn shows_the_same_on_vice(program: &[u8]) {
         .arg("-directory")
         .arg(given("C64_ROMS").join(".."));
     command.args(
-        "+logcolorize -model c64 -warp +sound -drive8type 0 -VICIIfilter 0 -autostartprgmode 1 -limitcycles 20000000"
-            .split(' '),
+        format!("+logcolorize -model c64 -warp +sound -VICIIfilter 0 -limitcycles {cycles} {options}").split(' '),
     );
-    let output = command.args(["-exitscreenshot", "shot.png", "game.prg"]).output().unwrap();
-    let picture = Picture::read(&folder.path().join("shot.png")).unwrap_or_else(|_| panic!("{output:?}"));
+    let output = command.args(["-exitscreenshot", "shot.png", name]).output().unwrap();
+    Picture::read(&folder.path().join("shot.png")).unwrap_or_else(|_| panic!("{output:?}"))
+}
+
+fn shows_the_same_on_vice(program: &[u8]) {
+    let picture = picture_on_vice("game.prg", program, "-drive8type 0 -autostartprgmode 1", 20_000_000);
     let mut ours = Game::on_c64(program, Standard::Pal);
     ours.wait(800);
     assert!(ours.frame().pixels.iter().any(|&pixel| pixel != 0) && is_same(&picture, ours.frame()));

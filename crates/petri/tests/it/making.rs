@@ -69,9 +69,30 @@ fn the_action_template_passes_its_own_tests_and_packs_to_two_thirds() {
             project.read("game.prg").len()
         });
         assert!(3 * packed <= 2 * plain, "{machine}: {packed} of {plain}");
+        keeps_its_best_score(&project, machine);
 
         let files = std::fs::read_dir(project.path(&format!("{machine}/src"))).unwrap();
         let code: String = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
         assert!(code.lines().count() < 600 && !code.contains("unsafe") && !code.contains("assembly!"));
     }
+}
+
+/// Loses a game with some points, and finds them on the title of the next run.
+fn keeps_its_best_score(project: &Project, machine: &str) {
+    let disk = if machine == "st" { "game.st" } else { "game.d64" };
+    project.petri(&format!("build {machine} --pack -o {disk}")).gives(0, &[]);
+    project.write("lose.petri", "wait sound within 5000\nwait 10\njoy fire\nwait 300\njoy up\nwait 2500\n");
+    let title = |name: &str| {
+        project.write("title.petri", format!("wait sound within 5000\nwait 10\nscreenshot {name}\n"));
+        project.petri(&format!("run {disk} --headless --script title.petri")).gives(0, &[]);
+        project.read(name)
+    };
+    let first = title("first.png");
+    project.petri(&format!("run {disk} --headless --script lose.petri")).gives(0, &[]);
+    assert!(title("unsaved.png") == first);
+    project.petri(&format!("run {disk} --headless --script lose.petri --write-disk")).gives(0, &[]);
+    assert!(title("saved.png") != first);
+    let is_score =
+        |bytes: &[u8]| bytes.iter().all(u8::is_ascii_digit) && bytes.starts_with(b"000") && bytes > &b"000000"[..];
+    assert!(project.read(disk).windows(6).any(is_score));
 }

@@ -129,8 +129,10 @@ fn the_line_that_last_changed_the_action_templates_score_is_found_backwards() {
                 project.text(&format!("{machine}/src/{file}")).lines().map(|it| it.contains(text)).collect();
             format!("src/{file}:{}", 1 + lines.iter().rposition(|&has| has).expect(text))
         };
-        let (stop, kill) =
-            (last_line_with("screens.rs", "= draw_sprites("), last_line_with("rules.rs", "self.score.add_tens("));
+        let (stop, kill) = (
+            last_line_with("screens.rs", "draw_sprites(stage, art, &game)"),
+            last_line_with("rules.rs", "self.score.add_tens("),
+        );
         let commands = format!(
             "wait sound|wait 10|joy fire|wait 400|break {stop}|continue|print game|print game.score|\
              delete|watch game.score|reverse|backtrace|print game.score"

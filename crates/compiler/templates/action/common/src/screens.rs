@@ -102,24 +102,18 @@ fn play(stage: &mut Stage, art: &Art, map: &'static Map, mut game: Game) -> Scor
         top = if top == 0 { map.size().1 } else { top } - u16::from(PACE);
         wreck_time -= if game.lives == 0 { PACE } else { 0 };
         stage.scroll_to(MAP_LEFT, top);
-        let sprites = draw_sprites(stage, art, &game);
-        stage.show();
+        draw_sprites(stage, art, &game);
+        let sprites = stage.show();
         UPDATES.update(|count| count.wrapping_add(1));
         CROWDED_UPDATES.update(|count| count.wrapping_add((sprites >= CROWD).into()));
     }
     game.score
 }
 
-/// Returns how many there are.
-fn draw_sprites(stage: &mut Stage, art: &Art, game: &Game) -> u8 {
-    let mut count = 0;
+fn draw_sprites(stage: &mut Stage, art: &Art, game: &Game) {
     let mut draw = |frame, x: u8, y: u8| {
-        stage.draw(
-            frame,
-            2 * i16::from(x) + (Stage::WIDTH / 2 - 164 - 2 * MARGIN as i16),
-            i16::from(y) - (MARGIN as i16 + 10),
-        );
-        count += 1;
+        let left = Stage::WIDTH / 2 - 164 - 2 * MARGIN as i16;
+        stage.draw(frame, 2 * i16::from(x) + left, i16::from(y) - (MARGIN as i16 + 10));
     };
     if game.lives > 0 && game.shield & 4 == 0 {
         draw(art.things[0].frame(game.time / 2 % 2), game.ship.0, game.ship.1);
@@ -128,18 +122,21 @@ fn draw_sprites(stage: &mut Stage, art: &Art, game: &Game) -> u8 {
         draw(art.shots.frame(game.has_twin_gun.into()), x, y);
     }
     for thing in &game.things {
-        let (sheet, x, y) = (art.things[thing.kind as usize], thing.x, thing.y);
-        match thing.kind {
-            Kind::Nothing => {}
-            Kind::Amoeba => (0..4).for_each(|part| {
-                draw(sheet.frame(part), x - 6 + part % 2 * 12, (y + part / 2 * 21).saturating_sub(10))
-            }),
-            Kind::Burst => draw(sheet.frame(thing.age / 4), x, y),
-            Kind::Spore | Kind::Capsule => draw(sheet.frame(0), x, y),
-            _ => draw(sheet.frame(thing.age / 8 % 2), x, y),
-        }
+        let (sheet, x, y) = (&art.things[thing.kind as usize], thing.x, thing.y);
+        let frame = match thing.kind {
+            Kind::Nothing => continue,
+            Kind::Amoeba => {
+                for part in 0..4 {
+                    draw(sheet.frame(part), x - 6 + part % 2 * 12, (y + part / 2 * 21).saturating_sub(10));
+                }
+                continue;
+            }
+            Kind::Burst => thing.age / 4,
+            Kind::Spore | Kind::Capsule => 0,
+            _ => thing.age / 8 % 2,
+        };
+        draw(sheet.frame(frame), x, y);
     }
-    count
 }
 
 fn draw_panel(stage: &mut Stage, game: &Game) {
