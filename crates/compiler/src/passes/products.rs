@@ -55,7 +55,7 @@ pub fn look_up_product(b: &mut Builder, module: &mut Module, x: Operand, most: u
     }
     let index = b.resize(x, 8);
     let mut byte = |position: u8, b: &mut Builder| {
-        let bytes = (0..=most).map(|entry| ((entry * factor & mask(16)) >> (8 * position)) as u8).collect();
+        let bytes = (0..=most).map(|entry| (((entry * factor) & mask(16)) >> (8 * position)) as u8).collect();
         look_up(b, module, &format!("times_{factor}_{}", ["low", "high"][usize::from(position)]), bytes, index)
     };
     let low = byte(0, b);

@@ -1,6 +1,6 @@
 //! Where a program's code comes from in its source.
 //!
-//! Each address belongs to a [`Body`]: a function's own code, or one inlined copy of it. An inlined body knows the line
+//! Each address belongs to a body: a function's own code, or one inlined copy of it. An inlined body knows the line
 //! that it was called from, so an address stands for a chain of [`Level`]s.
 
 mod cc65;
