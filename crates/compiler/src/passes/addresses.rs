@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{Context, Snapshot};
 use crate::Target;
-use crate::analysis::{Linear, Ranges};
+use crate::analysis::{Linear, Ranges, possible_bits};
 use crate::ir::{Access, BlockId, Builder, Definitions, Function, Inst, Op, Operand};
 
 /// So many places at fixed distances get a pointer each before a loop, which spares it changing Y.
@@ -50,6 +50,22 @@ pub fn choose_addresses(function: &mut Function, context: &mut Context) {
             }
         })
     });
+}
+
+/// LLVM writes `4 * i + 1` with an `or`. As a sum, the 6502 gets it by stepping its index register.
+pub fn add_to_indices(function: &mut Function, context: &mut Context) {
+    if context.target != Target::C64 {
+        return;
+    }
+    let (definitions, mut other_uses) = (Definitions::of(function), function.use_counts());
+    let accesses = function.insts().filter(|inst| matches!(inst.op, Op::Load(_) | Op::Store(_)));
+    accesses.filter_map(|inst| inst.args.last()?.value()).for_each(|index| other_uses[index.index()] -= 1);
+    for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts).filter(|inst| inst.op == Op::Or) {
+        let is_apart = inst.args[1].number().is_some_and(|bits| possible_bits(&definitions, inst.args[0]) & bits == 0);
+        if is_apart && other_uses[inst.results[0].index()] == 0 {
+            inst.op = Op::Add;
+        }
+    }
 }
 
 /// Marks the values that the program needs whole, for anything other than an address or a part of one.

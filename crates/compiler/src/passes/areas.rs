@@ -1,13 +1,19 @@
 //! Writes copies and fills out as loops, where their size is known well enough. Such a loop is smaller than a call.
 
 use super::repeat::Writer;
-use super::{Context, Snapshot};
+use super::{Context, HOT, Snapshot};
 use crate::Target;
 use crate::analysis::{Linear, is_even};
 use crate::ir::{Access, Builder, Condition, Definitions, Function, Inst, Op, Operand, Shift, Symbols};
 
 /// The 6502 works on up to so many parts of an area in one loop. Each takes three bytes of code for each address.
 const MOST_STRIPES: u128 = 8;
+/// So many where their order matters, or they are the rounds of a loop: a screen's rows, and some more.
+pub const MOST_ROWS: u128 = 32;
+/// A shorter row saves fewer cycles than the six bytes that it takes are worth.
+const SHORTEST_ROW: u128 = 8;
+/// The 68000 does so many pieces in a round of a busy loop, beside which `dbra` no longer matters.
+const UNROLLED: u128 = 4;
 /// From this size on, the 68000's routines gain more with `movem` than they take to start.
 const WORTH_MOVEM: u128 = 300;
 /// The same for its routines that look at the alignment, against a loop of bytes.
@@ -15,45 +21,57 @@ const WORTH_ALIGNING: u128 = 40;
 
 /// A fill has a byte in `from`.
 #[derive(Clone, Copy)]
-struct Job {
-    to: Operand,
-    from: Operand,
-    order: Order,
+pub struct Job {
+    pub to: Operand,
+    pub from: Operand,
+    pub order: Order,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Order {
+pub enum Order {
     Any,
     Upwards,
     Downwards,
 }
 
+/// The routine for areas that an instruction calls, and whether in its form for even addresses.
+pub fn routine(inst: &Inst, symbols: &Symbols) -> Option<(&'static str, bool)> {
+    let name = symbols.name(inst.direct_callee().filter(|_| inst.args.len() == 4)?);
+    let plain =
+        ["petri_fill", "petri_copy", "petri_move"].into_iter().find(|&it| it == name.trim_end_matches("_even"))?;
+    Some((plain, plain != name))
+}
+
 pub fn expand_areas(function: &mut Function, context: &mut Context) {
-    let routine = |inst: &Inst, symbols: &Symbols| {
-        let name = symbols.name(inst.direct_callee().filter(|_| inst.args.len() == 4)?);
-        let plain =
-            ["petri_fill", "petri_copy", "petri_move"].into_iter().find(|&it| it == name.trim_end_matches("_even"))?;
-        Some((plain, plain != name))
-    };
     if !function.insts().any(|inst| routine(inst, &context.module.symbols).is_some()) {
         return;
     }
     let snapshot = Snapshot::take(function);
-    let (ranges, hot) = (snapshot.ranges(), snapshot.hot_blocks());
+    let (ranges, runs) = (snapshot.ranges(), snapshot.runs());
     for (site @ (block, _), call) in snapshot.function.sites().collect::<Vec<_>>().into_iter().rev() {
         let Some((name, is_aligned)) = routine(call, &context.module.symbols) else { continue };
         let ([to, from, size], sizes) = ([1, 2, 3].map(|at| call.args[at]), ranges.at(call.args[3], block));
-        let order =
-            if name == "petri_move" { order(&snapshot.definitions, [to, from], sizes.most) } else { Some(Order::Any) };
+        let distance = if name == "petri_move" { distance(&snapshot.definitions, [to, from]) } else { None };
+        let order = distance.map(|it| order(it, sizes.most)).or((name != "petri_move").then_some(Order::Any));
+        // An area is a loop in itself.
+        let (is_hot, is_repeated) = (runs[block] > HOT, runs[block] > 1.0);
         let is_even = |address: Operand| address.bits() == 8 || is_even(context.module, &snapshot.definitions, address);
         let are_even = is_aligned || is_even(to) && is_even(from);
         Writer::replace(function, site, |writer| {
             let is_written =
                 order.map(|order| Job { to, from, order }).is_some_and(|job| match (context.target, size.number()) {
                     (_, Some(0)) => true,
-                    (Target::C64, Some(size)) => writer.mos6502(job, size, hot[block]),
+                    (Target::C64, Some(size)) => {
+                        is_repeated && distance.is_some_and(|it| writer.overlapping(job, size, it.unsigned_abs()))
+                            || writer.mos6502(job, size, is_hot)
+                    }
                     (Target::C64, None) => sizes.fits(8) && writer.indexed(job, size, sizes.least == 0),
-                    (Target::St, Some(size)) if are_even => writer.longs(job, size, context),
+                    (Target::St, Some(size)) if are_even => writer.longs(job, size, is_hot, context),
+                    (Target::St, Some(size))
+                        if is_hot && (size < WORTH_ALIGNING || distance.is_some_and(|it| it % 2 != 0)) =>
+                    {
+                        writer.pieces(job, if job.fills() { from } else { Operand::Undefined(8) }, size, true)
+                    }
                     (Target::St, _) => sizes.most < WORTH_ALIGNING && writer.bytes(job, size, sizes.least == 0),
                 });
             if !is_written {
@@ -65,20 +83,28 @@ pub fn expand_areas(function: &mut Function, context: &mut Context) {
     }
 }
 
-/// The order in which areas that may overlap can be copied, if their distance is known.
-fn order(definitions: &Definitions, [to, from]: [Operand; 2], size: u128) -> Option<Order> {
+fn distance(definitions: &Definitions, [to, from]: [Operand; 2]) -> Option<i128> {
     let [mut distance, from] = [to, from].map(|address| Linear::of(definitions, address, &|_| true));
     distance.add_multiple(&from, -1);
-    distance.terms.is_empty().then_some(match distance.constant {
+    distance.terms.is_empty().then_some(distance.constant)
+}
+
+/// The order in which areas that may overlap can be copied.
+fn order(distance: i128, size: u128) -> Order {
+    match distance {
         ahead if ahead.unsigned_abs() >= size => Order::Any,
         ..0 => Order::Upwards,
         _ => Order::Downwards,
-    })
+    }
 }
 
 impl Job {
     fn fills(self) -> bool {
         self.from.bits() == 8
+    }
+
+    fn is_fixed(self) -> bool {
+        self.to.is_constant() && (self.fills() || self.from.is_constant())
     }
 
     fn further(self, b: &mut Builder, bytes: i128) -> Self {
@@ -92,6 +118,16 @@ impl Job {
         let parts = |first: &[Operand]| [first, index.as_slice()].concat();
         let value = if self.fills() { pattern } else { b.one(Op::Load(access), &parts(&[self.from]), pattern.bits()) };
         b.many(Op::Store(access), parts(&[value, self.to]), &[]);
+    }
+
+    /// From one of the 68000's pieces to the next.
+    fn step(self, pattern: Operand) -> i128 {
+        i128::from(pattern.bits() / 8) * if self.order == Order::Downwards { -1 } else { 1 }
+    }
+
+    fn in_a_row(self, b: &mut Builder, pattern: Operand, count: u128) {
+        let step = self.step(pattern);
+        (0..count as i128).for_each(|done| self.further(b, done * step + step.min(0)).piece(b, pattern, None));
     }
 
     fn byte(self, b: &mut Builder, index: Option<Operand>) {
@@ -115,26 +151,52 @@ impl Writer<'_> {
     }
 
     fn mos6502(&mut self, job: Job, size: u128, is_hot: bool) -> bool {
-        let is_fixed = job.to.is_constant() && (job.fills() || job.from.is_constant());
-        let by_pages = size.div_ceil(0x100);
-        let stripes =
-            if is_hot && is_fixed && job.order == Order::Any { by_pages.max((size / 20).min(4)) } else { by_pages };
-        if stripes > 1 && !(is_fixed && job.order == Order::Any && stripes <= MOST_STRIPES) {
+        let (by_pages, is_free) = (size.div_ceil(0x100), job.is_fixed() && job.order == Order::Any);
+        let stripes = if is_hot && is_free { by_pages.max((size / 20).min(4)) } else { by_pages };
+        if stripes > 1 && !(is_free && stripes <= MOST_STRIPES) {
             return false;
         }
-        let (length, byte) = (size.div_ceil(stripes), |number| Operand::int(8, number));
-        let (first, step, test, shift) = match job.order {
+        // The last stripe may overlap the one before it.
+        let length = size.div_ceil(stripes);
+        let starts = (0..stripes).map(|stripe| (stripe * length).min(size - length) as i128);
+        let jobs = starts.map(|start| job.further(&mut self.b(), start)).collect();
+        self.stripes(jobs, length);
+        true
+    }
+
+    /// For the 6502. Rows as long as the distance pass each byte along its own column, so one loop does them all. Where
+    /// there would be too many, each page gets a loop.
+    fn overlapping(&mut self, job: Job, size: u128, distance: u128) -> bool {
+        let has_rows = (SHORTEST_ROW..0x100).contains(&distance) && size / distance <= MOST_ROWS;
+        if !job.is_fixed() || job.order == Order::Any || !has_rows && size > 0x100 * MOST_STRIPES {
+            return false;
+        }
+        let length = if has_rows { distance } else { 0x100 };
+        let mut part = |done: u128, length: u128| {
+            let start = if job.order == Order::Upwards { done } else { size - done - length };
+            Job { order: if has_rows { Order::Any } else { job.order }, ..job.further(&mut self.b(), start as i128) }
+        };
+        let whole: Vec<Job> = (0..size / length).map(|row| part(row * length, length)).collect();
+        let rest = part(size - size % length, size % length);
+        whole.chunks(if has_rows { usize::MAX } else { 1 }).for_each(|jobs| self.stripes(jobs.into(), length));
+        if !size.is_multiple_of(length) {
+            self.stripes(vec![rest], size % length);
+        }
+        true
+    }
+
+    /// For the 6502, a loop that does a byte of each job in turn. They have one order, and up to 256 bytes.
+    pub fn stripes(&mut self, jobs: Vec<Job>, length: u128) {
+        let byte = |number| Operand::int(8, number);
+        let (first, step, test, shift) = match jobs[0].order {
             Order::Any | Order::Downwards if length <= 0x80 => (length - 1, -1, (Condition::GreaterOrEqual, 0), 0),
-            Order::Any if length < 0x100 && is_fixed => (length, -1, (Condition::NotEqual, 0), -1),
+            Order::Any if length < 0x100 && jobs[0].is_fixed() => (length, -1, (Condition::NotEqual, 0), -1),
             Order::Downwards => (length - 1, -1, (Condition::NotEqual, 0xff), 0),
             Order::Any | Order::Upwards => (0, 1, (Condition::NotEqual, length), 0),
         };
-        // The last stripe may overlap the one before it.
-        let starts = (0..stripes).map(|stripe| (stripe * length).min(size - length) as i128 + shift);
-        let jobs: Vec<Job> = starts.map(|start| job.further(&mut self.b(), start)).collect();
+        let jobs: Vec<Job> = jobs.into_iter().map(|job| job.further(&mut self.b(), shift)).collect();
         let body = |b: &mut Builder, now: &[Operand]| jobs.iter().for_each(|job| job.byte(b, Some(now[0])));
         self.count(&[(byte(first), step)], (test.0, byte(test.1)), None, body);
-        true
     }
 
     /// For the 6502, with a size that is a byte.
@@ -152,15 +214,27 @@ impl Writer<'_> {
         true
     }
 
-    /// The 68000's `dbra` over pieces like `pattern`. `job` has the ends of an area that it goes down through.
-    fn walk(&mut self, job: Job, pattern: Operand, last: Operand, unless: Option<Operand>) {
-        let step = i128::from(pattern.bits() / 8) * if job.order == Order::Downwards { -1 } else { 1 };
-        let mut counters = vec![(self.b().resize(last, 16), -1), (job.to, step)];
-        counters.extend((!job.fills()).then_some((job.from, step)));
+    /// The 68000's `dbra` over `each` pieces like `pattern` at a time. `job` has the ends of an area that it goes down through.
+    fn walk(&mut self, job: Job, pattern: Operand, each: u128, last: Operand, unless: Option<Operand>) {
+        let step = job.step(pattern);
+        let mut counters = vec![(self.b().resize(last, 16), -1), (job.to, step * each as i128)];
+        counters.extend((!job.fills()).then_some((job.from, step * each as i128)));
         self.count(&counters, (Condition::NotEqual, Operand::signed(16, -1)), unless, |b, now| {
-            let now = Job { to: now[1], from: now.get(2).copied().unwrap_or(job.from), ..job };
-            now.further(b, step.min(0)).piece(b, pattern, None);
+            Job { to: now[1], from: now.get(2).copied().unwrap_or(job.from), ..job }.in_a_row(b, pattern, each);
         });
+    }
+
+    /// For the 68000, so many pieces like `pattern`.
+    fn pieces(&mut self, job: Job, pattern: Operand, count: u128, is_hot: bool) -> bool {
+        let (step, each) = (job.step(pattern), if is_hot && count >= 2 * UNROLLED { UNROLLED } else { 1 });
+        if count / each > 0x1_0000 {
+            return false;
+        }
+        let start = job.further(&mut self.b(), -step.min(0) * count as i128);
+        self.walk(start, pattern, each, Operand::int(16, count / each - 1), None);
+        let rest = start.further(&mut self.b(), step * (count - count % each) as i128);
+        rest.in_a_row(&mut self.b(), pattern, count % each);
+        true
     }
 
     fn bytes(&mut self, mut job: Job, size: Operand, may_be_empty: bool) -> bool {
@@ -168,12 +242,18 @@ impl Writer<'_> {
             (job.to, job.from) = (self.b().add(job.to, size), self.b().add(job.from, size));
         }
         let last = self.b().add_int(size, -1);
-        self.walk(job, if job.fills() { job.from } else { Operand::Undefined(8) }, last, may_be_empty.then_some(size));
+        self.walk(
+            job,
+            if job.fills() { job.from } else { Operand::Undefined(8) },
+            1,
+            last,
+            may_be_empty.then_some(size),
+        );
         true
     }
 
     /// For the 68000, at even addresses.
-    fn longs(&mut self, job: Job, size: u128, context: &mut Context) -> bool {
+    fn longs(&mut self, job: Job, size: u128, is_hot: bool, context: &mut Context) -> bool {
         let pattern = match (job.fills(), job.from.number()) {
             (true, None) => {
                 let mut b = self.b();
@@ -205,8 +285,7 @@ impl Writer<'_> {
             let (name, from) = if job.fills() { ("petri_fill_many", pattern) } else { ("petri_copy_many", job.from) };
             context.runtime().run(&mut self.b(), name, &[job.to, from, Operand::int(32, whole)]);
         } else if whole > 0 {
-            let start = job.further(&mut self.b(), if downwards { whole as i128 } else { 0 });
-            self.walk(start, pattern, Operand::int(16, whole / 4 - 1), None);
+            self.pieces(job, pattern, whole / 4, is_hot);
         }
         if !downwards {
             finish(self);

@@ -1,12 +1,12 @@
 //! Makes one fill of what `[[0; 40]; 25]` becomes: a loop that fills each row of a local, and a copy of that.
 
+use super::areas::routine;
 use super::loops::Shape;
 use super::{Context, Snapshot};
 use crate::ir::{Address, Base, Exit, Function, Inst, Module, Operand, Site};
 
-fn is_call_of(module: &Module, inst: &Inst, routine: &str) -> bool {
-    let name = inst.direct_callee().map(|callee| module.symbols.name(callee).trim_end_matches("_even"));
-    name == Some(routine) && inst.args.len() == 4
+fn is_call_of(module: &Module, inst: &Inst, name: &str) -> bool {
+    routine(inst, &module.symbols).is_some_and(|(called, _)| called == name)
 }
 
 pub fn join_fills(function: &mut Function, context: &mut Context) {
@@ -33,9 +33,7 @@ fn join_rows(shape: &Shape, function: &mut Function, module: &Module) -> Option<
     let &[callee, to, byte, size] = fill.args.as_slice() else { return None };
     let end =
         shape.countdown(function).filter(|end| shape.exits() == 1 && shape.snapshot.cfg.dominates(block, end.block))?;
-    let outside = (0..original.blocks.len()).filter(|&block| !shape.snapshot.loops.contains(shape.index, block));
-    let is_used_later = outside.flat_map(|block| original.blocks[block].operands()).any(|&it| shape.is_inside(it));
-    (is_call_of(module, fill, "petri_fill") && !shape.is_inside(byte) && !is_used_later).then_some(())?;
+    (is_call_of(module, fill, "petri_fill") && !shape.is_inside(byte) && !shape.is_used_later()).then_some(())?;
     let rows = shape.progression(function, to).filter(|rows| rows.fixed_step() == size.signed_number())?;
     let whole = size.like(size.signed_number()? * (end.last_round.as_constant()?.number()? as i128 + 1));
     let mut b = function.build(shape.preheader);

@@ -5,6 +5,7 @@ mod addresses;
 mod areas;
 mod arithmetic;
 mod base_cases;
+mod columns;
 mod conditions;
 mod edges;
 mod equal_bytes;
@@ -82,6 +83,9 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     fills::join_fills,
     loops::compute_final_values,
     simplify::simplify,
+    loops::recognise_moves,
+    simplify::simplify,
+    columns::go_by_columns,
     areas::expand_areas,
     simplify::simplify,
     loops::reduce_strength,
@@ -105,6 +109,7 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     split_comparisons::split_comparisons,
     sink::sink,
     extensions::cheapen_extensions,
+    addresses::add_to_indices,
     loops::place_steps,
     loops::step_at_first_access,
 ];
@@ -140,9 +145,14 @@ impl Snapshot {
 
     /// Whether each block is likely to run often enough for its speed to be worth some bytes.
     fn hot_blocks(&self) -> Vec<bool> {
+        self.runs().into_iter().map(|runs| runs > HOT).collect()
+    }
+
+    /// How often each block is likely to run, or 0 where size matters more.
+    fn runs(&self) -> Vec<f32> {
         let Self { function, cfg, loops, .. } = self;
         let (frequency, _) = frequencies(cfg, loops, |block| self.is_dead_end(block));
-        frequency.iter().map(|it| !function.compact && it * function.likely_calls() > HOT).collect()
+        frequency.iter().map(|it| if function.compact { 0.0 } else { it * function.likely_calls() }).collect()
     }
 
     fn ranges(&self) -> Ranges<'_> {

@@ -20,7 +20,7 @@ pub struct SoundServer {
 
 impl SoundServer {
     pub fn start(folder: &Path) -> Self {
-        let (socket, mut command) = (folder.join("pulse"), Command::new("pulseaudio"));
+        let (socket, mut command) = (folder.join("speaker"), Command::new("pulseaudio"));
         command.args([
             "-n",
             "--exit-idle-time=-1",

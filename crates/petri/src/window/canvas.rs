@@ -68,12 +68,25 @@ impl Canvas {
             self.pixels = vec![0; across.window * down.window];
         }
         let columns: Vec<usize> = (0..across.shown).map(|x| across.pixel_at(across.margin() + x)).collect();
-        for (y, line) in self.pixels.chunks_mut(across.window).enumerate().skip(down.margin()).take(down.shown) {
+        let start = |y: usize| y * across.window + across.margin();
+        for y in down.margin()..down.margin() + down.shown {
             let (row, palette) = (down.pixel_at(y), frame.palette());
             let indices = frame.row(row);
-            if before.as_ref().is_none_or(|before| before.row(row) != indices) {
-                let line = line[across.margin()..].iter_mut();
-                line.zip(&columns).for_each(|(pixel, &x)| *pixel = palette[usize::from(indices[x])]);
+            if before.as_ref().is_some_and(|before| before.row(row) == indices) {
+                continue;
+            }
+            let line = &mut self.pixels[start(y)..][..across.shown];
+            if y > down.margin() && down.pixel_at(y - 1) == row {
+                self.pixels.copy_within(start(y - 1)..start(y - 1) + across.shown, start(y));
+            } else if across.shown == 2 * across.frame {
+                // The usual scale needs no table.
+                line.as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .zip(indices)
+                    .for_each(|(pair, &index)| *pair = [palette[usize::from(index)]; 2]);
+            } else {
+                line.iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = palette[usize::from(indices[x])]);
             }
         }
         self.drawn = Some((layout, frame.clone()));

@@ -102,7 +102,7 @@ fn oscar64(compiler: &Path, source: &Path, level: &str) -> Result<Measurement> {
     fs::write(&empty, "__noinline unsigned short kernel(unsigned short seed) { return seed; }")?;
     let (empty, program) = (build(&empty)?, build(source)?);
     let labels = fs::read_to_string(folder.path().join("out.lbl"))?;
-    let (mut machine, bytes) = (boot(Target::C64, &program)?, (program.len() - empty.len()) as u64);
+    let (mut machine, bytes) = (boot(Target::C64, &program)?, program.len().saturating_sub(empty.len()) as u64);
     let measured = kernels::run(&mut *machine, Target::C64, address(&labels, 1, ".kernel")?, bytes)?;
     // Its results travel in the zero page, at places of its choice, and `main` stores them at once.
     for _ in 0..8 {

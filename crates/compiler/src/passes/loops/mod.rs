@@ -1,6 +1,7 @@
 //! Passes over loops.
 
 mod checks;
+mod copies;
 mod counters;
 mod early_steps;
 mod final_values;
@@ -13,6 +14,7 @@ mod strength;
 mod twins;
 
 pub use checks::hoist_checks;
+pub use copies::recognise_moves;
 pub use counters::replace_counters;
 pub use early_steps::step_at_first_access;
 pub use final_values::compute_final_values;

@@ -1,7 +1,7 @@
 //! Values that change by the same amount in every round of a loop.
 
 use crate::analysis::{Linear, Range, Ranges};
-use crate::ir::{BlockId, Condition, Exit, Function, Op, Operand, Value, mask};
+use crate::ir::{Address, Base, BlockId, Condition, Exit, Function, Module, Op, Operand, Value, mask};
 use crate::passes::Snapshot;
 
 /// `start + round × step`, both of which are known before the loop.
@@ -72,6 +72,22 @@ impl<'a> Shape<'a> {
         let Snapshot { cfg, loops, .. } = self.snapshot;
         let leaves = |from: &&BlockId| cfg.successors[**from].iter().any(|&to| !loops.contains(self.index, to));
         loops.all[self.index].blocks.iter().filter(leaves).count()
+    }
+
+    /// Whether anything after the loop uses a value of its.
+    pub fn is_used_later(&self) -> bool {
+        let Snapshot { function, loops, .. } = self.snapshot;
+        let outside = (0..function.blocks.len()).filter(|&block| !loops.contains(self.index, block));
+        outside.flat_map(|block| function.blocks[block].operands()).any(|&it| self.is_inside(it))
+    }
+
+    /// The ordinary object that so many bytes lie in, from an address that is known before the loop.
+    pub fn object_around(&self, function: &Function, module: &Module, start: &Linear, length: u128) -> Option<Base> {
+        let mut offset = self.opened(start);
+        let at = offset.terms.iter().position(|term| matches!(term, (Operand::Address(_), 1)))?;
+        let (Operand::Address(Address { base, offset: 0, .. }), _) = offset.terms.remove(at) else { return None };
+        (self.ranges.of_sum(&offset, self.preheader).most + length <= function.size_of(module, base)?.into())
+            .then_some(base)
     }
 
     /// Notes the ranges of its parameters, which another test for its end might hide.
