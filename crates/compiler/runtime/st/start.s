@@ -46,9 +46,13 @@ petri_exit:
         move.w  #$4c,-(sp)              ; Pterm, which also leaves supervisor mode
         trap    #1
 
-; Where a recursive function goes when the stack is full.
+; What a recursive function calls when it is below the stack's limit. The reserve has room for any frame, so one that is
+; below that too is on another stack: TOS runs handlers on its own.
 petri_stack_overflow:
-        lea     __stack_top,sp
+        cmpa.l  #__stack_end,sp
+        bcc     @full
+        rts
+@full:  lea     __stack_top,sp
         move.l  #@message,d0
         moveq   #@end-@message,d1
         bsr     petri_write

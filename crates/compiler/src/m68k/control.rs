@@ -69,11 +69,10 @@ impl Emitter<'_> {
                 Size::Long,
                 [Operand::Immediate(Expr::symbol("__stack_limit")), Operand::Register(Register::SP)],
             );
-            self.put(
-                Mnemonic::Branch(Flags::Lt),
-                None,
-                [Operand::Absolute(Expr::symbol(crate::program::STACK_OVERFLOW))],
-            );
+            let roomy = format!("{}_has_room", self.name);
+            self.put(Mnemonic::Branch(Flags::Ge), None, [Operand::Absolute(Expr::symbol(&*roomy))]);
+            self.put(Mnemonic::Bsr, None, [Operand::Absolute(Expr::symbol(crate::program::STACK_OVERFLOW))]);
+            self.push(Item::Label(roomy.as_str().into()));
         }
     }
 

@@ -1,6 +1,6 @@
 //! A child's memory and CPU time, from Linux's /proc.
 
-use std::fs::read_to_string;
+use std::fs::{read_dir, read_to_string};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
@@ -25,6 +25,13 @@ impl Running {
     pub fn figure(&self, file: &str, label: &str) -> Option<f64> {
         let text = read_to_string(format!("/proc/{}/{file}", self.0.id())).ok()?;
         text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    }
+
+    /// Of all its threads, since the speaker has one of its own.
+    fn cpu_nanoseconds(&self) -> f64 {
+        let threads = read_dir(format!("/proc/{}/task", self.0.id())).expect("the threads in /proc");
+        let time = |name: &str| self.figure(&format!("task/{name}/schedstat"), "").expect("the CPU time in /proc");
+        threads.map(|thread| time(&thread.unwrap().file_name().to_string_lossy())).sum()
     }
 
     fn has_ended(&mut self) -> bool {
@@ -70,7 +77,7 @@ impl Display {
         let mut game = Running::start(game.env("DISPLAY", &self.name));
         let nanoseconds_after = |wait| {
             sleep(wait);
-            game.figure("schedstat", "").expect("the CPU time in /proc")
+            game.cpu_nanoseconds()
         };
         let [before, after] = [Duration::from_secs(2), WATCHED].map(nanoseconds_after);
         assert!(!game.has_ended(), "the game did not stay open");

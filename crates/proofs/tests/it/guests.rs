@@ -49,6 +49,16 @@ fn endless_recursion_is_reported_as_a_stack_overflow() {
     }
 }
 
+/// TOS calls a program's handlers on its own stack, which lies below the program.
+#[test]
+fn recursion_on_a_stack_below_the_programs_is_no_overflow() {
+    let source = r#"petri_guest::assembly!("below: move.l sp,d1\nlea $f000,sp\nmove.l d1,-(sp)\nbsr sum\nmovea.l (sp),sp\nrts");
+        unsafe extern "C" { safe fn below(n: u8) -> u8; }
+        #[unsafe(no_mangle)] extern "C" fn sum(n: u8) -> u8 { if n == 0 { 0 } else { black_box(sum(n - 1)) + n } }
+        fn main() -> u8 { below(10) }"#;
+    assert_eq!(run(source, Target::St), (String::new(), 55));
+}
+
 #[test]
 fn a_single_file_gets_the_allocator_unless_it_has_its_own() {
     let main = "extern crate alloc; fn main() -> u8 { black_box(alloc::vec![1_u8, 2, 3]).len() as u8 }";
