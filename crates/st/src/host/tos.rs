@@ -9,6 +9,7 @@ use petri_machine::storage::Storage;
 use super::error::{GemdosError, Result};
 use super::files::Files;
 use super::protocol::{self, gemdos::*};
+use super::ram::Ram;
 use super::search::{self, Searches};
 use super::volumes::DRIVE_C;
 use super::{Host, Reach, Request, names};
@@ -143,6 +144,9 @@ impl Host {
     fn see_gemdos(&mut self, tos: &mut Tos, call: u32, reach: &mut Reach) -> Result<u32> {
         let process = reach.ram.long(tos.process_pointer) & ADDRESS_MASK;
         (self.files.process, self.drives.current) = (process, reach.ram.word(process + CURRENT_DRIVE) as u8);
+        if reach.ram.word(call) == PEXEC {
+            announce_drive_c(&mut reach.ram)?;
+        }
         let (ram, function) = (&reach.ram, reach.ram.word(call));
         let (word, long) = (|offset| u32::from(ram.word(call + offset)), |offset| ram.long(call + offset));
         let transfer_address = ram.long(process + TRANSFER_ADDRESS);
@@ -225,12 +229,17 @@ fn hook(tos: &mut Tos, Reach { ram, drive, .. }: &mut Reach) -> Result<u32> {
     for (vector, hook) in TRAP_VECTORS.into_iter().zip((HOOKS..).step_by(4)) {
         ram.store(vector, &hook.to_be_bytes())?;
     }
-    ram.store(DRIVE_BITS, &(ram.long(DRIVE_BITS) | 1 << DRIVE_C).to_be_bytes())?;
     // The desktop reads its settings from the drive that it has booted from.
     if tos.awaited.is_some() || drive.disk.is_none() {
+        announce_drive_c(ram)?;
         ram.store(BOOT_DRIVE, &u16::from(DRIVE_C).to_be_bytes())?;
         let process = ram.long(tos.process_pointer) & ADDRESS_MASK;
         ram.store(process + CURRENT_DRIVE + 1, &[DRIVE_C])?;
     }
     Ok(0)
+}
+
+/// EmuTOS boots from drive C if it knows of one. So beside a disk that is to boot, it hears of it at the first `Pexec`.
+fn announce_drive_c(ram: &mut Ram) -> Result<()> {
+    ram.store(DRIVE_BITS, &(ram.long(DRIVE_BITS) | 1 << DRIVE_C).to_be_bytes())
 }

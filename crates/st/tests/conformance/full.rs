@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use petri_machine::{Input, Machine, Stop};
+use petri_media::{Floppy, FloppyFormat};
 use petri_st::{Monitor, Options, St};
 
 use crate::common::{finish, program};
@@ -83,6 +84,20 @@ fn emutos_starts_a_program_from_drive_c_and_passes_on_its_output_and_status() {
     let mut st = St::with_program(&program(reader), &under_emutos(&folder.path().join("c"))).unwrap();
     // The status is "path not found".
     assert_eq!(finish(&mut st, 100), (Stop::Exit(34), "hello".into()));
+}
+
+#[test]
+fn emutos_runs_a_floppys_auto_folder_beside_drive_c() {
+    let writer = r#"
+        move.w #$19,-(sp)| trap #1| add.b d0,drive| clr.w -(sp)| pea name| move.w #$3C,-(sp)| trap #1| stay: bra.s stay
+        name: .byte "C:",92,"FROM_"| drive: .byte "A",0"#;
+    let (folder, mut floppy) = (tempfile::tempdir().unwrap(), Floppy::new(FloppyFormat::St));
+    floppy.add_file("AUTO/WRITER.PRG", &program(writer)).unwrap();
+    let mut options = under_emutos(folder.path());
+    options.disk = Some(floppy);
+    let mut st = St::switched_on(None, &options).unwrap();
+    (0..1000).for_each(|_| st.run_frame().unwrap());
+    assert!(folder.path().join("FROM_A").exists());
 }
 
 #[test]
