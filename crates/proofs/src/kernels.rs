@@ -59,7 +59,32 @@ pub fn measure_rust(source: &std::path::Path, machine: Target) -> Result<Measure
         .items
         .iter()
         .filter(|item| (item.is_code || is_table(item)) && !OVERHEAD.iter().any(|part| item.name.contains(part)));
-    run(&mut *boot(machine, &program.prg)?, machine, kernel.address, counted.map(|item| u64::from(item.size)).sum())
+    let bytes = counted.map(|item| u64::from(item.size)).sum::<u64>() + nameless_tables(&program.assembly);
+    run(&mut *boot(machine, &program.prg)?, machine, kernel.address, bytes)
+}
+
+/// The bytes of the constants and of the compiler's own tables that a listing's kernel reads, or reaches through them.
+fn nameless_tables(listing: &str) -> u64 {
+    let sections = listing.split("\n\n; ").filter_map(|section| {
+        let (title, body) = section.split_once('\n')?;
+        let (name, size) = title.rsplit_once(" bytes at ")?.0.rsplit_once(": ")?;
+        Some((name, size.parse::<u64>().ok()?, body.split("@panics:").next()?))
+    });
+    let (mut tables, others): (Vec<_>, Vec<_>) =
+        sections.partition(|(name, ..)| *name == "constant" || name.starts_with("table of "));
+    let counted = others.iter().filter(|(name, ..)| !OVERHEAD.iter().any(|part| name.contains(part)));
+    let (mut pending, mut bytes) = (counted.map(|&(.., body)| body).collect::<Vec<_>>(), 0);
+    while let Some(body) = pending.pop() {
+        let code = body.lines().filter(|line| !line.starts_with(';'));
+        let words: Vec<_> = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+        for (_, size, body) in
+            tables.extract_if(.., |(.., it)| it.split(':').next().is_some_and(|it| words.contains(&it)))
+        {
+            bytes += size;
+            pending.push(body);
+        }
+    }
+    bytes
 }
 
 pub fn run(machine: &mut dyn Machine, target: Target, kernel: u32, bytes: u64) -> Result<Measurement> {

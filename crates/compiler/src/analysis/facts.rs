@@ -1,7 +1,7 @@
 //! What the branches on the way to a block have found out.
 
 use super::Cfg;
-use crate::ir::{BlockId, Condition, Exit, Function, Operand};
+use crate::ir::{BlockId, Condition, Definitions, Exit, Function, Op, Operand, mask};
 
 /// How many of the tests of one value are remembered, so that long functions take linear time.
 const MAX_FACTS: usize = 32;
@@ -21,9 +21,9 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn of(function: &Function, cfg: &'a Cfg) -> Self {
+    pub fn of(function: &Function, cfg: &'a Cfg, definitions: &Definitions) -> Self {
         let mut facts = Self { cfg, by_value: function.values.table(Vec::new()) };
-        cfg.order.iter().for_each(|&block| facts.learn_from_branch(&function.blocks[block].exit));
+        cfg.order.iter().for_each(|&block| facts.learn_from_branch(&function.blocks[block].exit, definitions));
         cfg.order.iter().for_each(|&block| facts.learn_from_arguments(function, block));
         facts
     }
@@ -43,14 +43,32 @@ impl<'a> Facts<'a> {
         known.filter(|known| known.len() < MAX_FACTS).into_iter().for_each(|known| known.push(fact));
     }
 
-    fn learn_from_branch(&mut self, exit: &Exit) {
+    fn learn_from_branch(&mut self, exit: &Exit, definitions: &Definitions) {
         let Exit::Branch { condition, args, edges } = exit else { return };
         let &[a, b] = args.as_slice() else { return };
         for (edge, condition) in edges.iter().zip([*condition, condition.inverse()]) {
             if self.cfg.predecessors[edge.to].len() == 1 {
                 self.add(a, Fact { from: edge.to, condition, other: b });
                 self.add(b, Fact { from: edge.to, condition: condition.swapped(), other: a });
+                if let (Some((Op::Add, &[x, added])), Some(limit)) = (definitions.get(a), b.number()) {
+                    self.learn_from_sum(edge.to, x, added, condition, limit);
+                }
             }
+        }
+    }
+
+    /// LLVM tests `first <= x && x < end` as `x - first < end - first`.
+    fn learn_from_sum(&mut self, from: BlockId, x: Operand, added: Operand, condition: Condition, limit: u128) {
+        let (Some(added), all) = (added.number(), mask(x.bits())) else { return };
+        let sums = match condition {
+            Condition::Below if limit > 0 => [0, limit - 1],
+            Condition::AboveOrEqual => [limit, all],
+            _ => return,
+        };
+        let [least, most] = sums.map(|sum| sum.wrapping_sub(added) & all);
+        if least <= most {
+            self.add(x, Fact { from, condition: Condition::AboveOrEqual, other: Operand::int(x.bits(), least) });
+            self.add(x, Fact { from, condition: Condition::BelowOrEqual, other: Operand::int(x.bits(), most) });
         }
     }
 

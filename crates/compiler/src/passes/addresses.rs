@@ -14,6 +14,9 @@ use crate::ir::{Access, BlockId, Builder, Definitions, Function, Inst, Op, Opera
 /// So many places at fixed distances get a pointer each before a loop, which spares it changing Y.
 const MOST_POINTERS: usize = 4;
 
+/// More places near each other than this share one whole pointer, which is quicker than adding a high byte for each.
+const MOST_PAGE_SUMS: usize = 2;
+
 pub fn choose_addresses(function: &mut Function, context: &mut Context) {
     let snapshot = Snapshot::take(function);
     let mut chooser = Chooser {
@@ -111,7 +114,9 @@ impl Chooser<'_> {
                 return false;
             };
             let outside = loops.innermost[block].is_some_and(|inner| !loops.contains(inner, self.homes[value.index()]));
-            !stops(operand) && (args[1].number().is_some() || !(outside || self.kept_whole[value.index()]))
+            let is_indexed = value.bits == 16 && args[1].is_constant() && self.ranges.at(args[0], block).fits(8);
+            !stops(operand)
+                && (args[1].number().is_some() || is_indexed || !(outside || self.kept_whole[value.index()]))
         })
     }
 
@@ -184,8 +189,31 @@ impl Chooser<'_> {
         std::mem::replace(&mut sum.constant, start) - start
     }
 
+    /// In a short array of arrays, adding the row to the column is quicker than making a pointer to the row.
+    fn both_in_index(
+        &self,
+        b: &mut Builder,
+        block: BlockId,
+        sum: &Linear,
+        index: Operand,
+        room: i128,
+    ) -> Option<[Operand; 2]> {
+        let (fixed, terms) = sum.terms.iter().partition::<Terms, _>(|(term, _)| term.is_constant());
+        let base = Linear { terms: fixed, ..sum.clone() }.as_constant()?;
+        terms.iter().any(|&(term, _)| !self.is_invariant(block, term)).then_some(())?;
+        let mut offset = Linear { bits: sum.bits, constant: 0, terms };
+        offset.add_term(index, 1);
+        (self.ranges.of_sum(&offset, block).most as i128 <= room).then(|| {
+            let offset = offset.build(b);
+            [base, b.resize(offset, 8)]
+        })
+    }
+
     fn mos6502(&self, b: &mut Builder, block: BlockId, address: Operand, bytes: u8) -> [Operand; 2] {
         let ((mut sum, index), room) = (self.without_index(block, address), 256 - i128::from(bytes));
+        if let Some(parts) = index.and_then(|index| self.both_in_index(b, block, &sum, index, room)) {
+            return parts;
+        }
         if let Some(index) = index {
             let room = room - self.ranges.at(index, block).most as i128;
             if sum.as_constant().is_some() || room >= 0 {
@@ -200,13 +228,17 @@ impl Chooser<'_> {
             sum.add_term(index, 1);
         }
         // `table + i` is `table + 256 * high(i)`, indexed by `low(i)`: only the high bytes are added.
-        if bytes == 1
-            && sum.terms.len() > 1
+        let in_loop = self.offsets_in_loops.get(&(self.snapshot.loops.innermost[block], sum.terms.clone()));
+        let neighbours = in_loop.map_or(0, |all| all.range(sum.constant - 0xff..sum.constant + 0x100).count());
+        if sum.terms.len() > 1
+            && neighbours <= MOST_PAGE_SUMS
             && let Some(at) = sum.terms.iter().rposition(|&(term, factor)| factor == 1 && !term.is_constant())
+            // Y can go one past an even index.
+            && let Some(room) = (2 - (possible_bits(self.definitions, sum.terms[at].0) & 1)).checked_sub(bytes.into())
         {
-            let (index, _) = sum.terms.remove(at);
-            let (base, pages) = (sum.build(b), b.and_int(index, 0xff00));
-            return [b.add(base, pages), b.resize(index, 8)];
+            let (offset, (index, _)) = (self.take_offset(&mut sum, room as i128), sum.terms.remove(at));
+            let (base, pages, low) = (sum.build(b), b.and_int(index, 0xff00), b.resize(index, 8));
+            return [b.add(base, pages), b.add_int(low, offset)];
         }
         let offset = if sum.as_constant().is_some() { 0 } else { self.take_offset(&mut sum, room) };
         [sum.build(b), Operand::signed(8, offset)]

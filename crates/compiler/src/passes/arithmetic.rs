@@ -33,7 +33,9 @@ pub fn lower_arithmetic(function: &mut Function, context: &mut Context) {
                 remainders.insert(inst.results[0].into(), rest);
             })),
             Op::Rem { signed } => Some(lowering.remainder(x, y, signed)),
-            Op::Add | Op::Sub => remainders.get(&rest_of_quotient(&snapshot.definitions, inst)?.1).copied(),
+            Op::Add | Op::Sub => {
+                Some(b.resize(*remainders.get(&rest_of_quotient(&snapshot.definitions, inst)?.1)?, x.bits()))
+            }
             Op::Shift(shift) => lowering.shift(shift, x, y),
             Op::Or if x.bits() == 32 && lowering.context.target == Target::St => {
                 lowering.join_words(x, y).or_else(|| lowering.join_words(y, x))
@@ -315,16 +317,18 @@ impl Lowering<'_, '_, '_> {
 }
 
 /// Where a program wants both results of a division, LLVM writes the remainder as `x - x / y * y`. This finds that
-/// product and quotient.
+/// product and quotient, also where only the low bits are worked out.
 fn rest_of_quotient(definitions: &Definitions, sum: &Inst) -> Option<(Operand, Operand)> {
     let both_ways = |pair: &[Operand]| [[pair[0], pair[1]], [pair[1], pair[0]]];
+    let whole = |part| if let Some((Op::Truncate, &[whole])) = definitions.get(part) { whole } else { part };
     let subtracts = sum.op == Op::Sub;
     both_ways(&sum.args).into_iter().take(if subtracts { 1 } else { 2 }).find_map(|[x, product]| {
         let (Op::Mul, factors) = definitions.get(product)? else { return None };
         both_ways(factors).into_iter().find_map(|[quotient, factor]| {
             let y = if subtracts { factor } else { factor.like(factor.signed_number()?.wrapping_neg()) };
-            matches!(definitions.get(quotient), Some((Op::Div { .. }, args)) if args == [x, y])
-                .then_some((product, quotient))
+            let (Op::Div { .. }, &[dividend, divisor]) = definitions.get(whole(quotient))? else { return None };
+            let is_divisor = whole(y) == divisor || divisor.number().is_some_and(|it| Operand::int(y.bits(), it) == y);
+            ([x, whole(x)].contains(&dividend) && (y == divisor || is_divisor)).then_some((product, whole(quotient)))
         })
     })
 }

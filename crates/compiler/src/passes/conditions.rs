@@ -10,9 +10,14 @@ pub fn split_conditions(function: &mut Function, _: &mut Context) {
     while let Some(id) = pending.pop() {
         let Exit::Branch { condition, args, edges } = function.blocks[id].exit.clone() else { continue };
         let &[Operand::Value(test), zero] = args.as_slice() else { continue };
-        let Some((op @ (Op::And | Op::Or), &[first, second])) = definitions.get(test.into()) else { continue };
-        let truths = [first, second].iter().all(|&part| part.bits() == 8 && possible_bits(&definitions, part) <= 1);
-        if !(truths && zero.is_zero() && condition.is_equality() && uses[test.index()] == 1) {
+        let is_truth = |part: Operand| part.bits() == 8 && possible_bits(&definitions, part) <= 1;
+        let (needs_both, first, second) = match definitions.get(test.into()) {
+            Some((op @ (Op::And | Op::Or), &[a, b])) if is_truth(a) && is_truth(b) => (*op == Op::And, a, b),
+            Some((Op::Select, &[a, b, otherwise])) if otherwise.is_zero() && is_truth(b) => (true, a, b),
+            Some((Op::Select, &[a, then, b])) if then.number() == Some(1) && is_truth(b) => (false, a, b),
+            _ => continue,
+        };
+        if !(zero.is_zero() && condition.is_equality() && uses[test.index()] == 1) {
             continue;
         }
         let [yes, no] = if condition == Condition::NotEqual { edges } else { [edges[1].clone(), edges[0].clone()] };
@@ -20,7 +25,7 @@ pub fn split_conditions(function: &mut Function, _: &mut Context) {
         let (exit, place) = (branch(second, [yes.clone(), no.clone()]), function.blocks[id].place);
         let later = function.add_block(Block { exit, place, ..Block::default() });
         function.blocks[id].exit =
-            branch(first, if *op == Op::And { [Edge::to(later), no] } else { [yes, Edge::to(later)] });
+            branch(first, if needs_both { [Edge::to(later), no] } else { [yes, Edge::to(later)] });
         pending.extend([id, later]);
     }
 }

@@ -7,6 +7,7 @@ mod arithmetic;
 mod base_cases;
 mod columns;
 mod conditions;
+mod constant_slots;
 mod edges;
 mod equal_bytes;
 mod extensions;
@@ -19,6 +20,7 @@ mod offsets;
 mod panics;
 mod parameters;
 mod products;
+mod remainders;
 mod repeat;
 mod selects;
 mod shifts;
@@ -58,12 +60,18 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     offsets::use_offsets,
     simplify::simplify,
     panics::shorten_panics,
+    constant_slots::make_tables,
+    shifts::look_up_bytes,
     frames::align_slots,
     switches::lower_switches,
+    loops::drop_end_flags,
     conditions::split_conditions,
     simplify::simplify,
     base_cases::inline_base_cases,
     equal_bytes::inline_equality_tests,
+    // Each round takes one level.
+    loops::join_nests,
+    simplify::simplify,
     loops::join_nests,
     simplify::simplify,
     loops::merge_twins,
@@ -73,6 +81,7 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     // The first round leaves plain counters, whose ranges decide more.
     narrow::decide_comparisons,
     simplify::simplify,
+    loops::decide_by_rounds,
     narrow::decide_comparisons,
     simplify::simplify,
     // Here the callees have their turn.
@@ -92,6 +101,9 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
     simplify::simplify,
     loops::replace_counters,
     simplify::simplify,
+    remainders::avoid_divisions,
+    // Work below a bounds check is narrower.
+    sink::sink,
     accesses::split_accesses,
     addresses::choose_addresses,
     narrow::narrow,
@@ -115,7 +127,7 @@ pub const PIPELINE: &[(&str, Pass)] = pipeline![
 ];
 
 /// So many passes run on the whole program, callers first, before any function gets the rest.
-pub const EARLY: usize = 19;
+pub const EARLY: usize = 25;
 
 impl Context<'_> {
     fn runtime(&mut self) -> Runtime<'_> {

@@ -104,8 +104,9 @@ impl Ranges<'_> {
                 } else {
                     first.most.saturating_sub(limit.least)
                 };
-                (stride == 1 && self.starts_short_of(start, step, early, fact.other, before))
-                    .then(|| apart.saturating_sub(early))
+                let between_ends = (stride == 1 && self.starts_short_of(start, step, early, fact.other, before))
+                    .then(|| apart.saturating_sub(early));
+                between_ends.into_iter().chain((step == 1).then(|| self.of_sum(&distance, before).most)).min()
             }
             Condition::Below if step > 0 && first.most.max(limit.most).checked_add(stride)? <= mask(start.bits()) => {
                 Some(limit.most.saturating_sub(first.least).div_ceil(stride).saturating_sub(early))

@@ -30,7 +30,7 @@ pub struct Ranges<'a> {
 
 impl<'a> Ranges<'a> {
     pub fn of(function: &'a Function, cfg: &'a Cfg, loops: &Loops, definitions: &'a Definitions) -> Self {
-        let (ranges, facts) = (function.values.table(None), Facts::of(function, cfg));
+        let (ranges, facts) = (function.values.table(None), Facts::of(function, cfg, definitions));
         let mut this = Self { function, cfg, definitions, ranges, facts };
         let mut round = 0;
         while this.sweep(|value, old, new| match old.map(|old| (old, old.union(new))) {

@@ -3,19 +3,22 @@
 
 use super::progression::Shape;
 use crate::analysis::{Cfg, Loops};
-use crate::ir::{BlockId, Edge, Exit, Function, Operand};
+use crate::ir::{BlockId, Definitions, Edge, Exit, Function, Inst, Op, Operand};
 use crate::passes::{Context, Snapshot};
 
-/// Joins each loop with one around it whose header does nothing but enter it.
+/// Joins each loop with one around it whose header does nothing but enter it, or only some sums on the way.
 pub fn join_nests(function: &mut Function, _: &mut Context) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(&cfg);
+    let (loops, definitions) = (Loops::of(&cfg), Definitions::of(function));
     let mut is_joined = vec![false; loops.all.len()];
     for (index, inner) in loops.all.iter().enumerate() {
         let Some(parent) = inner.parent.filter(|&parent| !is_joined[parent]) else { continue };
         let outer = loops.all[parent].header;
         let Exit::Jump(enter) = function.blocks[outer].exit.clone() else { continue };
-        let only_enters = function.blocks[outer].insts.is_empty() && loops.preheader(&cfg, index) == Some(outer);
+        let work = &function.blocks[outer].insts;
+        let can_repeat = |inst: &Inst| matches!(inst.op, Op::Add | Op::ZeroExtend | Op::Shift(_) | Op::Compare(_));
+        let only_enters = loops.preheader(&cfg, index) == Some(outer)
+            && (work.is_empty() || work.iter().all(can_repeat) && counts_on(function, &definitions, outer, &enter));
         // A loop that starts afresh each time is one of its own.
         let goes_on =
             enter.args.iter().all(|arg| function.blocks[outer].params.iter().any(|&param| *arg == param.into()));
@@ -34,9 +37,26 @@ pub fn join_nests(function: &mut Function, _: &mut Context) {
                     Edge { to: inner.header, args: enter.args.iter().map(brought).chain(edge.args.clone()).collect() };
             }
         }
-        function.blocks[outer] = Default::default();
+        let work = std::mem::take(&mut function.blocks[outer]).insts;
+        function.blocks[inner.header].insts.splice(..0, work);
         function.blocks[inner.header].params.extend(kept);
     }
+}
+
+/// Whether an inner loop has counters, and the outer one starts each again from where it had got to.
+fn counts_on(function: &Function, definitions: &Definitions, outer: BlockId, enter: &Edge) -> bool {
+    let edges = |to: BlockId| function.blocks.iter().flat_map(|block| block.exit.edges()).filter(move |it| it.to == to);
+    let counters = function.blocks[enter.to].params.iter().enumerate().filter_map(|(position, &param)| {
+        let is_step = |next: &Operand| {
+            matches!(definitions.get(*next), Some((Op::Add, &[before, step])) if before == param.into() && step.is_constant())
+        };
+        Some((enter.args[position], edges(enter.to).map(|edge| edge.args[position]).find(is_step)?))
+    });
+    let goes_on = |(first, next): (Operand, Operand)| {
+        let position = function.blocks[outer].params.iter().position(|&param| first == param.into());
+        position.is_some_and(|position| edges(outer).any(|edge| edge.args[position] == next))
+    };
+    counters.map(goes_on).reduce(|a, b| a && b) == Some(true)
 }
 
 /// Where each way round a loop ends with its own test for the same last round, leaves one test that they all come to.

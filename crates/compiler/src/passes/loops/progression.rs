@@ -252,6 +252,10 @@ impl<'a> Shape<'a> {
                 fixed(limit.saturating_sub(first).div_ceil(stride))
                     .filter(|_| limit.checked_add(stride).is_some_and(|end| end <= mask(bits)))
             }
+            Condition::Below if step < 0 && progression.start.terms.is_empty() => {
+                let (first, limit) = (progression.start.constant as u128 & mask(bits), limit.number()?);
+                fixed(first.checked_sub(limit).map_or(0, |above| above / stride + 1)).filter(|_| limit >= stride)
+            }
             // A counter that starts on the near side of its limit gets to it, or one past it, without wrapping round.
             Condition::AboveOrEqual | Condition::Above if step == 1 => {
                 let (first, limits) =

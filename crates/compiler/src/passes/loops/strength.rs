@@ -11,6 +11,8 @@ use crate::passes::{Context, Snapshot};
 /// More pointers than this would not stay in the 68000's address registers.
 const MAX_COUNTERS: usize = 5;
 
+const INDEX_REGISTERS: usize = 2;
+
 /// With a longer stride than this, pages turn so often that stepping a pointer is as quick.
 const LONGEST_PAGED_STRIDE: i128 = 16;
 
@@ -18,8 +20,8 @@ pub fn reduce_strength(function: &mut Function, context: &mut Context) {
     let snapshot = Snapshot::take(function);
     let (ranges, homes) = (snapshot.ranges(), function.defining_blocks());
     for shape in Shape::all(&snapshot, &ranges, &homes) {
-        let (countdown, (counters, indices, pages, lead)) = (shape.countdown(function), Default::default());
-        let mut reducer = Reducer { shape: &shape, countdown, counters, indices, pages, lead };
+        let (countdown, (counters, indices, offsets, pages, lead)) = (shape.countdown(function), Default::default());
+        let mut reducer = Reducer { shape: &shape, countdown, counters, indices, offsets, pages, lead };
         for block in shape.own_blocks() {
             for mut inst in std::mem::take(&mut function.blocks[block].insts) {
                 match inst.op {
@@ -40,6 +42,8 @@ struct Reducer<'a> {
     counters: Vec<(Progression, Value)>,
     /// The 6502's index byte for each stride.
     indices: Vec<(i128, Value)>,
+    /// Its index bytes that have starts of their own.
+    offsets: Vec<(Progression, Value)>,
     /// The pointers that go with a wrapping index.
     pages: Vec<(Progression, Value)>,
     lead: Option<Lead>,
@@ -81,6 +85,9 @@ impl Reducer<'_> {
             // With a step that varies the index stays alive, and its low byte can go straight to Y.
             Target::C64 if unscaled.is_some() && !is_pointer && bytes == 1 && progression.fixed_step().is_none() => {
                 None
+            }
+            Target::C64 if let Some(parts) = self.within_page(function, block, address, &progression, bytes.into()) => {
+                Some(parts.to_vec())
             }
             Target::C64 if let Some(parts) = self.indexed(function, block, &progression, bytes.into()) => {
                 Some(parts.to_vec())
@@ -134,6 +141,36 @@ impl Reducer<'_> {
         }
         let (counter, distance) = self.find(&progression)?;
         Some(function.build(block).add_int(counter.into(), distance))
+    }
+
+    /// A fixed base and an index byte for the 6502, in a loop that goes backwards through a short array, or starts anywhere.
+    fn within_page(
+        &mut self,
+        function: &mut Function,
+        block: BlockId,
+        address: Operand,
+        progression: &Progression,
+        bytes: i128,
+    ) -> Option<[Operand; 2]> {
+        let shape = self.shape;
+        let (mut offset, mut start) = (shape.opened(&shape.sum(address)), shape.opened(&progression.start));
+        progression
+            .fixed_step()
+            .filter(|&step| step < 0 || start.as_constant().is_none() || self.countdown.is_none())?;
+        let at = offset.terms.iter().position(|term| matches!(term, (Operand::Address(_), 1)))?;
+        let ((object, _), range) = (offset.terms.remove(at), shape.ranges.of_sum(&offset, block));
+        // The fields of an element differ in the constant alone, and so share an index.
+        let reaches = |bias: &i128| *bias <= range.least as i128 && range.most as i128 + bytes <= bias + 256;
+        let base = object.plus([offset.constant, range.least as i128].into_iter().find(reaches)?)?;
+        start.add_term(base, -1);
+        let wanted = Progression { start, step: progression.step.clone() };
+        if self.offsets.iter().all(|(known, _)| *known != wanted) && self.offsets.len() < INDEX_REGISTERS {
+            let mut b = function.build(shape.preheader);
+            let first = wanted.start.build(&mut b);
+            let first = b.resize(first, 8);
+            self.offsets.push((wanted.clone(), shape.add_param(function, first)));
+        }
+        Some([base, self.offsets.iter().find(|(known, _)| *known == wanted)?.1.into()])
     }
 
     /// A base and an index byte for the 6502.
@@ -210,6 +247,10 @@ impl Reducer<'_> {
             let step = progression.step.build(&mut function.build(shape.preheader));
             let next = function.build(latch).add(counter.into(), step);
             shape.set_argument(function, latch, counter, next);
+        }
+        for (progression, index) in self.offsets {
+            let next = function.build(latch).add_int(index.into(), progression.step.constant);
+            shape.set_argument(function, latch, index, next);
         }
         for (stride, index) in self.indices {
             let next = function.build(latch).add_int(index.into(), stride);

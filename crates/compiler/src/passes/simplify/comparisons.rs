@@ -2,7 +2,7 @@
 
 use super::Known;
 use crate::analysis::{Linear, possible_bits};
-use crate::ir::{Condition, Op, Operand, evaluate_condition, join, mask, spread};
+use crate::ir::{Condition, Op, Operand, Shift, evaluate_condition, join, mask, spread};
 
 pub enum Test {
     Always(bool),
@@ -103,6 +103,13 @@ fn single(known: &Known, condition: Condition, a: Operand, b: Operand) -> Option
         }
         (Op::Xor, &[x, Operand::Int { number, .. }]) if condition.is_equality() && known.used_once(a) => {
             Some(Test::Open(condition, vec![x, Operand::int(b.bits(), b.number()? ^ number)]))
+        }
+        // The whole part of a fixed-point number, tested as an index: a negative one fails both ways.
+        (Op::Shift(Shift::RightSigned), &[x, Operand::Int { number: count @ ..128, .. }])
+            if matches!(condition, Condition::Below | Condition::AboveOrEqual) =>
+        {
+            let limit = b.number()?.checked_mul(1 << count).filter(|&limit| limit <= 1 << (x.bits() - 1))?;
+            Some(Test::Open(condition, vec![x, Operand::int(x.bits(), limit)]))
         }
         (extension @ (Op::ZeroExtend | Op::SignExtend), &[x]) => {
             let signed = *extension == Op::SignExtend;

@@ -112,8 +112,9 @@ fn compare(b: &mut Builder, known: &Known, condition: Condition, args: [Operand;
 }
 
 fn conversion(b: &mut Builder, known: &Known, op: &Op, x: Operand, bits: u8) -> Option<Operand> {
+    let is_test = |operand| matches!(known.definitions.get(operand), Some((Op::Compare(_), _)));
     let is_free = |operand: &Operand| {
-        let extended = matches!(known.definitions.get(*operand), Some((Op::ZeroExtend | Op::SignExtend, [inner])) if inner.bits() <= bits);
+        let extended = matches!(known.definitions.get(*operand), Some((Op::ZeroExtend | Op::SignExtend, [inner])) if inner.bits() <= bits && !is_test(*inner));
         extended || operand.number().is_some()
     };
     if let Operand::Undefined(_) = x {
