@@ -14,7 +14,7 @@ fn mix(sum: u16, value: impl Into<u16>) -> u16 {
 
 #[inline(never)]
 fn inclusive(cells: &[u8; 256], wanted: u8) -> [u16; 4] {
-    let find = |range: &mut dyn Iterator<Item = u8>| range.find(|&at| cells[usize::from(at)] == wanted);
+    let find = |mut range: core::ops::RangeInclusive<u8>| range.find(|&at| cells[usize::from(at)] == wanted);
     let mut kept = 3..=150_u8;
     let first = kept.find(|&at| cells[usize::from(at)] == wanted);
     let mut sum = 0;
@@ -30,7 +30,7 @@ fn inclusive(cells: &[u8; 256], wanted: u8) -> [u16; 4] {
         }
         sum = mix(sum, at);
     }
-    [sum, first.unwrap_or(0).into(), kept.fold(0, mix), find(&mut (250..=255)).unwrap_or(0).into()]
+    [sum, first.unwrap_or(0).into(), kept.fold(0, mix), find(black_box(250..=255)).unwrap_or(0).into()]
 }
 
 #[inline(never)]

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use super::{Class, Home, Section};
 
+const PAGE: u64 = 256;
+
 pub struct Region {
     pub name: &'static str,
     pub addresses: Range<u32>,
@@ -18,6 +20,8 @@ pub struct Memory {
     /// Whether sections follow each other just as they are given, aligned relative to the start of their region, and
     /// images keep those distances. Otherwise each takes the first gap that it fits.
     pub in_order: bool,
+    /// Whether short sections without bytes keep off the ends of pages, across which the 6502 indexes a cycle slower.
+    pub minds_pages: bool,
 }
 
 /// Where a section is.
@@ -54,9 +58,12 @@ impl Space {
         }
     }
 
-    /// The first room that starts at a multiple of `align` from `anchor`.
-    fn find(&self, size: u64, align: u64, anchor: u64) -> u64 {
-        let start = |gap: &Range<u64>| anchor + (gap.start - anchor).next_multiple_of(align);
+    /// The first room that starts at a multiple of `align` from `anchor`, and has its first `close` bytes in one page.
+    fn find(&self, size: u64, align: u64, anchor: u64, close: u64) -> u64 {
+        let start = |gap: &Range<u64>| {
+            let first = anchor + (gap.start - anchor).next_multiple_of(align);
+            if first % PAGE + close > PAGE { first.next_multiple_of(PAGE) } else { first }
+        };
         self.0.iter().find(|gap| start(gap) + size <= gap.end).map_or(0, start)
     }
 }
@@ -100,8 +107,13 @@ impl Memory {
             let belongs =
                 |section: &Section<I>| section.home == Home::Anywhere && region.classes.contains(&section.class);
             for (section, spot) in sections.iter().zip(&mut layout.spots).filter(|(section, _)| belongs(section)) {
+                let (size, anchor) = (u64::from(spot.size), if self.in_order { start.into() } else { 0 });
+                let is_short = self.minds_pages && section.class >= Class::Zeroed && size <= 2 * PAGE;
+                // A gap between statics is cleared with them.
+                let mut usable = Space(space.0.clone());
+                usable.remove(0..if section.class == Class::Stack { used } else { 0 });
                 let address =
-                    space.find(spot.size.into(), section.align.into(), if self.in_order { start.into() } else { 0 });
+                    usable.find(size, section.align.into(), anchor, if is_short { size.min(PAGE) } else { 0 });
                 (spot.address, used) = (clamp(address), used.max(address + u64::from(spot.size)));
                 space.remove(if self.in_order { 0 } else { address }..address + u64::from(spot.size));
             }

@@ -86,6 +86,7 @@ fn link_program(
     let memory = Memory {
         regions: vec![Region { name: "RAM", addresses: ORIGIN..END, classes: &[Code, Constant, Data, Zeroed, Stack] }],
         in_order: true,
+        minds_pages: false,
     };
     let moving = moving_names(&sections);
     let references = |linked: &link::Linked<M68000>| -> Vec<u8> {
@@ -176,7 +177,7 @@ fn link_rom(whole: &Whole, mut sections: Vec<Section>, mut statics: Vec<Section>
         Region { name: "ROM", addresses: rom.origin..rom.origin.saturating_add(ROM_BYTES), classes: &[Code, Constant] },
         Region { name: "RAM", addresses: rom.ram.clone(), classes: &[Data, Zeroed] },
     ];
-    let memory = Memory { regions, in_order: true };
+    let memory = Memory { regions, in_order: true, minds_pages: false };
     let linked = link::link(whole, &memory, &sections, |_| Vec::new())?;
     let bytes = linked.bytes();
     linked.program(bytes.clone(), &bytes, rom.origin)

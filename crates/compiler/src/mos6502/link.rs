@@ -28,12 +28,12 @@ const LEAST_STACK: u32 = 256;
 fn memory() -> Memory {
     let region = |name, addresses| Region { name, addresses, classes: &[] };
     let regions = vec![
-        Region { name: "RAM", addresses: ORIGIN..0xd000, classes: &[Code, Constant, Data, Zeroed, Scratch] },
+        Region { name: "RAM", addresses: ORIGIN..0xd000, classes: &[Code, Constant, Data, Zeroed, Scratch, Stack] },
         region("zero page", zero_page::FIRST..0x100),
         region("the system's RAM and screen", 0x200..ORIGIN),
         region("RAM under the chips and the KERNAL", 0xd000..0x1_0000),
     ];
-    Memory { regions, in_order: false }
+    Memory { regions, in_order: false, minds_pages: true }
 }
 
 /// There is no program if a function that has lent a slot turns out to have no one frame at a fixed address.
@@ -88,8 +88,12 @@ pub fn link(mut whole: Whole, options: &Options) -> Result<Option<Program>, Erro
     let has_heap =
         sections.iter().flat_map(|it| &it.statements).any(|it| it.item == Item::Label("petri_heap_start".into()));
     let least_stack = if has_stack { LEAST_STACK } else { 0 };
-    let linked = link::link(whole, &memory, &sections, |layout| bounds(&sections, layout, has_heap, least_stack));
-    let linked = linked.and_then(|linked| linked.leaving(least_stack)).map_err(|error| with_frames(error, whole))?;
+    let link_in = |memory| {
+        link::link(whole, memory, &sections, |layout| bounds(&sections, layout, has_heap, least_stack))?
+            .leaving(least_stack)
+    };
+    let tight = Memory { minds_pages: false, ..self::memory() };
+    let linked = link_in(&memory).or_else(|_| link_in(&tight)).map_err(|error| with_frames(error, whole))?;
     let bytes = linked.bytes();
     let file = [&(ORIGIN as u16).to_le_bytes(), bytes.as_slice()].concat();
     linked.program(file, &bytes, ORIGIN + BASIC_LINE.len() as u32).map(Some)
@@ -172,7 +176,9 @@ fn room(addresses: &Addresses) -> Vec<Section> {
         .map(|(&context, area)| room("the frames of functions", &frame_area(context), area.size, area.align))
         .collect();
     sections.push(room("variables outside the zero page", OVERFLOW_CELLS, addresses.placement.overflow_size, 1));
-    sections.push(room("BASIC's zero page", "__saved_zero_page", addresses.placement.zero_page_end, 1));
+    // It is filled before the statics are cleared.
+    let saved = room("BASIC's zero page", "__saved_zero_page", addresses.placement.zero_page_end, 1);
+    sections.push(Section { class: Stack, ..saved });
     sections
 }
 

@@ -79,3 +79,13 @@ fn any_other_section_is_ignored_with_a_warning() {
         assert_eq!(run(&source, machine).1, 1);
     }
 }
+
+#[test]
+fn basics_zero_page_is_not_kept_in_a_gap_that_is_cleared() {
+    let source = "#[repr(align(1024))] struct Page([u8; 3]); static mut PAGES: [Page; 1] = [Page([0; 3])];
+        #[repr(align(1024))] struct Next([u8; 3]); static mut NEXT: Next = Next([0; 3]);
+        fn main() { black_box((&raw mut PAGES, &raw mut NEXT)); }";
+    let map = crate::guests::build(source, Target::C64).unwrap().map;
+    let place = |name: &str| map.lines().position(|line| line.ends_with(name)).unwrap();
+    assert!(place("BASIC's zero page") > place("PAGES").max(place("NEXT")), "{map}");
+}

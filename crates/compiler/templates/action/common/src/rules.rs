@@ -155,12 +155,13 @@ impl Game {
     fn advance(&mut self, index: usize) {
         let thing = &mut self.things[index];
         thing.age = thing.age.wrapping_add(1);
-        let (age, to_ship) = (thing.age, self.ship.0.cmp(&thing.x) as i8);
+        let (age, x, ship) = (thing.age, thing.x, self.ship.0);
+        let to_ship = || ship.cmp(&x) as i8;
         let (right, down, spore) = match thing.kind {
             Kind::Coccus => (if age.is_multiple_of(2) { SWAY[usize::from(age / 8 % 16)] } else { 0 }, 1, None),
-            Kind::Rod => (if age.is_multiple_of(2) && thing.y < 130 { to_ship } else { 0 }, 2, None),
+            Kind::Rod => (if age.is_multiple_of(2) && thing.y < 130 { to_ship() } else { 0 }, 2, None),
             Kind::Worm => (thing.drift, SWAY[usize::from(age / 2 % 16)], age.is_multiple_of(64).then_some(0)),
-            Kind::Virus => (0, (age & 1) as i8, age.is_multiple_of(128).then_some(to_ship)),
+            Kind::Virus => (0, (age & 1) as i8, age.is_multiple_of(128).then(to_ship)),
             Kind::Amoeba => {
                 thing.drift = if thing.x < MARGIN + 24 {
                     1
@@ -169,7 +170,7 @@ impl Game {
                 } else {
                     thing.drift
                 };
-                let spore = age.is_multiple_of(16).then_some([0, -1, to_ship, 1][usize::from(age / 16 % 4)]);
+                let spore = age.is_multiple_of(16).then(|| [0, -1, to_ship(), 1][usize::from(age / 16 % 4)]);
                 (thing.drift * (age & 1) as i8, i8::from(thing.y < MARGIN + 36), spore)
             }
             Kind::Spore => (if age.is_multiple_of(2) { thing.drift } else { 0 }, 2, None),
@@ -189,15 +190,16 @@ impl Game {
 
     fn collide(&mut self, index: usize) {
         let thing = &mut self.things[index];
-        let (wide, high, tens) = match thing.kind {
+        let (wide, height, tens) = match thing.kind {
             Kind::Nothing | Kind::Burst => return,
-            Kind::Spore => (3, 6, 0),
-            Kind::Capsule => (9, 16, 20),
-            Kind::Amoeba => (12, 22, 100),
-            kind => (6, 12, kind as u8),
+            Kind::Spore => (3, 11, 0),
+            Kind::Capsule => (9, 31, 20),
+            Kind::Amoeba => (12, 43, 100),
+            kind => (6, 23, kind as u8),
         };
-        let (x, y) = (thing.x, thing.y);
-        let touches = |other: (u8, u8), wide: u8| y.abs_diff(other.1) < high && x.abs_diff(other.0) < wide;
+        // What is above the top wraps round to far below, so one test does for both sides.
+        let (x, top) = (thing.x, thing.y.wrapping_sub(height / 2));
+        let touches = |other: (u8, u8), wide: u8| other.1.wrapping_sub(top) < height && x.abs_diff(other.0) < wide;
         if self.lives > 0 && touches(self.ship, wide) {
             if thing.kind == Kind::Capsule {
                 (thing.kind, self.has_twin_gun, self.event) = (Kind::Nothing, true, self.event.max(Event::Bonus));
