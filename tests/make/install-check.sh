@@ -12,7 +12,7 @@ trap 'rm -rf "$scratch" "$copies/db/$name"-* "$copies/checkouts/$name"-*' EXIT
 git clone -q "$checkout" "$clone"
 # Optimising changes nothing that is checked here, and would take minutes.
 cargo install -q --debug --locked --git "file://$clone" petri --root "$scratch/installed" --target-dir "$checkout/target"
-CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 make -s -C "$clone" dist
+CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 make -s -C "$clone" dist
 tar -C "$scratch" -xzf "$clone"/target/dist/petri-*.tar.gz
 rm -rf "$clone"
 # Without -f, this fails if Cargo has put its copies elsewhere.
