@@ -110,9 +110,9 @@ fn pairs(cells: &[u8; 256], first: usize) -> u16 {
     for at in (1..short.len()).rev() {
         short[at] = (short[at - 1].0 ^ short[at].0, short[at - 1].1);
     }
-    for at in first..short.len() {
+    for at in first..short.len() - 1 {
         let other = usize::from(short[at].1) + at / 2;
-        long[other] = long[other].wrapping_add(short[at].0);
+        long[other] = long[other].wrapping_add(short[at + 1].0);
     }
     black_box(long).into_iter().fold(0, mix)
 }
