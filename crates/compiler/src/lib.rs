@@ -7,6 +7,7 @@
 
 mod analysis;
 mod assets;
+mod bit_set;
 mod codegen;
 mod driver;
 mod error;

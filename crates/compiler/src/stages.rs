@@ -6,7 +6,9 @@ pub use crate::driver::{Bare, Lint, LlvmIr, Source, cargo, collect_messages, fro
 pub use crate::interpreter::Outcome;
 use crate::passes::Pipeline;
 pub use crate::profile::Profile;
-use crate::{Error, Medium, Options, Program, Target, assets, interpreter, ir, llvm, m68k, medium, mos6502, program};
+use crate::{
+    Error, Medium, Options, Program, Target, assets, interpreter, ir, llvm, m68k, medium, mos6502, program, runtime,
+};
 
 /// What the C64 has under its chips and its KERNAL, and what the ways there are first taken to need.
 const UNDER_ROM_BYTES: u32 = 0x3000;
@@ -102,6 +104,7 @@ impl Unit {
         let overlays = medium::prepare(&mut self.0, options.medium, options.machine);
         let (mut inputs, files) = assets::define(&mut self.0, options.machine)?;
         inputs.extend(program::included_files(&self.0, options.machine));
+        runtime::leave_printing_to_assembly(&mut self.0, options.machine);
         if options.machine == Target::C64 {
             mos6502::substitute_routines(&mut self.0);
         }

@@ -54,27 +54,30 @@ pub fn of_set(set: &str) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// A whole program is one in a folder whose name ends in `programs`. Its bytes include its panics and its formatting.
 pub fn measure_rust(source: &Path, machine: Target) -> Result<Measurement> {
-    let build = |source: &Path| petri_compiler::build(source, &Options::new(machine));
-    let program = build(source)?;
-    let mut measured = measure(&program, machine)?;
+    measure_build(source, &petri_compiler::build(source, &Options::new(machine))?, machine)
+}
+
+/// The same, and then again after `--train`, on the very run that is measured.
+pub fn measure_with_training(source: &Path, machine: Target) -> Result<[Measurement; 2]> {
+    let mut options = Options::new(machine);
+    let plain = petri_compiler::build(source, &options)?;
+    options.profile = Some(profile(&plain, machine)?);
+    Ok([measure_build(source, &plain, machine)?, measure(&petri_compiler::build(source, &options)?, machine)?])
+}
+
+/// A whole program is one in a folder whose name ends in `programs`. Its bytes include its panics and its formatting.
+fn measure_build(source: &Path, program: &Program, machine: Target) -> Result<Measurement> {
+    let mut measured = measure(program, machine)?;
     if source.parent().is_some_and(|folder| folder.to_string_lossy().ends_with("programs")) {
-        let empty = build(&checkout("tests/benchmarks/common/empty.rs"))?;
+        let empty = petri_compiler::build(&checkout("tests/benchmarks/common/empty.rs"), &Options::new(machine))?;
         measured.bytes = loaded_bytes(&program.prg, machine) - loaded_bytes(&empty.prg, machine);
     }
     Ok(measured)
 }
 
-/// The same after `--train`, on the very run that is measured.
-pub fn measure_trained(source: &Path, machine: Target) -> Result<Measurement> {
-    let mut options = Options::new(machine);
-    options.profile = Some(profile(&petri_compiler::build(source, &options)?, machine)?);
-    measure(&petri_compiler::build(source, &options)?, machine)
-}
-
 /// What a run of a program shows, if it ends within the steps that a kernel may take.
-pub fn profile(program: &Program, machine: Target) -> Result<Profile> {
+fn profile(program: &Program, machine: Target) -> Result<Profile> {
     let (mut running, mut runs) = (boot(machine, &program.prg)?, HashMap::new());
     for _ in 0..MAX_STEPS {
         *runs.entry(running.pc()).or_default() += 1;

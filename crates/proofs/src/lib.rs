@@ -18,6 +18,10 @@ use petri_compiler::{Medium, Options, Program, Target, stages};
 use petri_machine::{Machine, Stop};
 use petri_st::St;
 
+/// The compiler spends a quarter of its time in the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 pub const MACHINES: [Target; 2] = [Target::St, Target::C64];
 const MAX_FRAMES: usize = 30_000;
 const PANIC_STATUS: u8 = 101;

@@ -57,12 +57,6 @@ unsafe extern "C" fn petri_say_str(text: *const u8, length: usize) {
     (0..length).for_each(|at| petri_put(unsafe { text.add(at).read() }));
 }
 
-#[inline(always)]
-fn say(text: &str) {
-    // SAFETY: it is a `str`.
-    unsafe { petri_say_str(text.as_ptr(), text.len()) }
-}
-
 macro_rules! numbers {
     ($($name:ident $type:ty, $signed_name:ident $signed:ty;)*) => {$(
         #[cold]
@@ -121,16 +115,20 @@ extern "C" fn petri_say_location(place: &Location) {
 #[cold]
 #[unsafe(no_mangle)]
 extern "C" fn petri_say_bad_range(start: usize, end: usize, length: usize) {
-    if start <= length && start > end && end <= length {
-        say("slice index starts at ");
-        say_number(start);
-        say(" but ends at ");
-        return say_number(end);
+    const TEXTS: &[u8] =
+        b"range start index \0range end index \0slice index starts at \0 out of range for slice of length \0 but ends at \0";
+    let (first, second, texts) = match () {
+        _ if start > length => (start, length, [0, 3]),
+        _ if start > end && end <= length => (start, end, [2, 4]),
+        _ => (end, length, [1, 3]),
+    };
+    // SAFETY: the table has these texts.
+    unsafe {
+        petri_say(TEXTS.as_ptr(), texts[0]);
+        say_number(first);
+        petri_say(TEXTS.as_ptr(), texts[1]);
     }
-    say(if start > length { "range start index " } else { "range end index " });
-    say_number(if start > length { start } else { end });
-    say(" out of range for slice of length ");
-    say_number(length);
+    say_number(second);
 }
 
 /// Where the compiler sends `core::intrinsics::abort`.

@@ -8,7 +8,6 @@
 //!
 //! [`Contents`] runs the three together over the whole program, to find out what each field of each object can hold.
 
-mod bit_set;
 mod cfg;
 mod contents;
 mod edges;
@@ -17,17 +16,18 @@ mod frequencies;
 mod linear;
 mod loops;
 mod memory;
+mod paths;
 mod snapshot;
 mod values;
 
-pub use bit_set::BitSet;
 pub use cfg::Cfg;
-pub use contents::{Byte, Contents, Extent, Reached, Rule, Survey, Tracked, gcd};
+pub use contents::{Byte, Contents, Extent, Reached, Rule, Stride, Survey, Tracked, gcd};
 pub use edges::split_edges;
 pub use evolution::{Evolution, Recurrence, TripCount};
 pub use frequencies::frequencies;
 pub use linear::Linear;
 pub use loops::Loops;
 pub use memory::{Memory, Object, Pointers, Span, is_vector};
+pub use paths::{distance, path};
 pub use snapshot::Snapshot;
 pub use values::{Values, demanded_bits, plain_range};

@@ -49,7 +49,8 @@ impl Graph {
         }
         moves.sort_by(|a, b| b.2.total_cmp(&a.2));
         for &(a, b, saving) in &moves {
-            if [a, b].iter().all(|&variable| code.variables[variable].constant.is_none()) {
+            let [x, y] = [a, b].map(|variable| &code.variables[variable]);
+            if x.constant.or(y.constant).is_none() && x.own_loop == y.own_loop {
                 graph.coalesce(graph.find(a), graph.find(b), saving);
             }
         }

@@ -11,6 +11,7 @@ mod fold;
 mod homes;
 mod interference;
 mod layout;
+mod live_ranges;
 mod liveness;
 mod moves;
 mod select;
@@ -21,13 +22,14 @@ pub use check::check;
 pub use diamonds::flatten_diamonds;
 pub use fold::{fold_loads, fold_stores};
 pub use homes::{Homes, note_homes};
-pub use layout::{Branching, Chunk, Ending, label, lay_out, panics_label};
+pub use layout::{Branching, Chunk, Ending, Price, Prices, label, lay_out, panics_label};
+pub use live_ranges::split_at_loops;
 pub use liveness::Liveness;
 pub use moves::sequence_moves;
 pub use select::{Context, Selector, select};
 
-pub use crate::analysis::BitSet;
 use crate::analysis::{Cfg, Loops};
+pub use crate::bit_set::BitSet;
 use crate::ir::{BlockId, Condition, Operand, Place, Shift, Symbol};
 
 /// A function as machine operations.
@@ -52,6 +54,8 @@ pub struct Variable {
     pub is_partial: bool,
     /// The 6502's carry once it has been worked out in A, if that is certain.
     pub carry: Option<bool>,
+    /// The loop in which it may have a location of its own, since it is merged only with others of that loop.
+    pub own_loop: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -285,6 +289,10 @@ impl Inst {
 
     pub fn definitions(&self) -> impl Iterator<Item = Reg> {
         self.targets.iter().filter_map(Arg::reg).filter(|_| self.op != Op::Moved)
+    }
+
+    pub fn stores(&self) -> bool {
+        self.targets.iter().any(|target| target.memory().is_some())
     }
 
     pub fn args(&self) -> impl Iterator<Item = &Arg> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::embedded::GUEST;
-use super::file::ALLOCATOR;
+use super::file::{ALLOCATOR, macros};
 use super::sysroot::Sysroot;
 use super::{LlvmIr, Toolchain};
 use crate::stages::Unit;
@@ -19,8 +19,10 @@ impl Bare {
 
     /// It knows petri-guest, with the allocator.
     pub fn rustc(&self) -> Result<Command, Error> {
-        let (guest, mut rustc) = (self.0.library("petri-guest", GUEST, &["-Copt-level=s", ALLOCATOR])?, self.0.rustc());
-        rustc.args(["-Cpanic=abort", "--extern=petri_guest", "-L"]).arg(guest.folder);
+        let [named, found] = macros(&self.0.toolchain)?;
+        let (guest, mut rustc) =
+            (self.0.library("petri-guest", GUEST, &["-Copt-level=s", ALLOCATOR, &named])?, self.0.rustc());
+        rustc.args(["-Cpanic=abort", "--extern=petri_guest", &found, "-L"]).arg(guest.folder);
         Ok(rustc)
     }
 

@@ -105,7 +105,7 @@ fn for_host(flags: &[String], source: &Path, toolchain: &Toolchain, options: &Op
 }
 
 /// The flags by which petri-guest finds its procedural macros, and by which a program does.
-fn macros(toolchain: &Toolchain) -> Result<[String; 2], Error> {
+pub fn macros(toolchain: &Toolchain) -> Result<[String; 2], Error> {
     let name = format!("{DLL_PREFIX}features{DLL_SUFFIX}");
     let files: Vec<_> = GUEST.iter().copied().filter(|(name, _)| name.starts_with("features/")).collect();
     let folder = cached(&cache(), "macros", (&toolchain.description, &files), |folder| {

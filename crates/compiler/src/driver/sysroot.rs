@@ -36,15 +36,18 @@ pub const IR_VARIABLE: &str = "PETRI_IR";
 const LINES_ONLY: &str = "-Cdebuginfo=line-tables-only";
 
 /// LLVM's defaults suit CPUs with caches and wide registers. Here, unrolling gains little for its size, a counter is
-/// best left narrow, and a kilobyte for a CRC table is the programmer's to spend.
+/// best left narrow and to count for itself, and a kilobyte for a CRC table is the programmer's to spend.
 const TUNING: &[&str] = &[
     "-unroll-threshold-aggressive=24",
     "-unroll-threshold-default=24",
     "-unroll-max-percent-threshold-boost=150",
     "-unroll-peel-max-count=0",
+    "-replexitval=never",
     "-indvars-widen-indvars=false",
     "-disable-loop-idiom-hashrecognize",
 ];
+/// A copy of a loop for each way through it pays on the ST, but the C64 is short of room.
+const C64_TUNING: &str = "-unswitch-threshold=0";
 
 pub struct Sysroot {
     /// The part of [`TUNING`] that this toolchain's LLVM knows, as rustc's flags.
@@ -151,7 +154,8 @@ impl Sysroot {
     }
 
     fn known_tuning(&self) -> Result<Vec<String>, Error> {
-        let flags: Vec<String> = TUNING.iter().map(|flag| format!("-Cllvm-args={flag}")).collect();
+        let wanted = TUNING.iter().chain((self.target == Target::C64).then_some(&C64_TUNING));
+        let flags: Vec<String> = wanted.map(|flag| format!("-Cllvm-args={flag}")).collect();
         let folder = cached(&self.folder, "tuning", &flags, |folder| {
             embedded::unpack(&[("empty.rs", b"#![no_std]")], folder)?;
             let probe = |flag: Option<&String>| {

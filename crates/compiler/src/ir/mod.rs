@@ -328,6 +328,13 @@ impl Inst {
         }
     }
 
+    /// The small positive constant that it adds, if it promises not to wrap.
+    pub fn rise(&self) -> Option<i64> {
+        let stays = self.op == Op::OFFSET || self.op == Op::Add && self.promises.no_unsigned_wrap;
+        let step = self.args.get(1).filter(|_| stays && self.results.len() == 1)?.signed_number()?;
+        (1..0x8000).contains(&step).then_some(step as i64)
+    }
+
     /// The address that a store, a copy or a fill writes to.
     pub fn target(&self) -> Option<&Operand> {
         match self.op {

@@ -118,7 +118,8 @@ impl Range {
 
     /// Lets each limit narrow the others. The two orders agree on the natural numbers, and on the negative ones.
     fn tightened(self) -> Option<Self> {
-        let (all, most) = (mask(self.bits), self.most.min(self.ones));
+        let (all, most) =
+            (mask(self.bits), self.most.min(self.ones) & u128::MAX.unbounded_shl(self.ones.trailing_zeros()));
         let part = |exists: bool, lowest: i128, highest: i128| {
             Some((self.least.max(lowest as u128 & all), most.min(highest as u128 & all)))
                 .filter(|it| exists && it.0 <= it.1)

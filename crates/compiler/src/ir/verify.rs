@@ -48,6 +48,9 @@ pub fn verify(function: &Function, stage: Stage) -> Result<(), String> {
             if !widths_agree(inst) {
                 return Err(format!("the widths of `{inst}` do not agree"));
             }
+            if inst.results.len() > 1 && inst.promises != Default::default() {
+                return Err(format!("`{inst}` makes a promise about limbs"));
+            }
             if !stage.has(inst) {
                 return Err(format!("`{inst}` does not belong to the stage {stage:?}"));
             }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::areas;
-use crate::analysis::{Contents, Extent, Reached, gcd};
+use crate::analysis::{Contents, Extent, Reached, Survey, gcd};
 use crate::ir::{Base, Columns, Inst, Op};
 use crate::passes::Scope;
 
@@ -85,7 +85,7 @@ fn stretch(
         address.only_object().is_some() && (own == 0 || address.stride.is_traced && address.stride.step > 0);
     Some(Stretch {
         start: first,
-        end: (last + most).min(length),
+        end: (last + most).min(address.end.saturating_sub(Survey::ORIGIN.into()).min(length.into()) as u32).max(first),
         stride,
         is_movable,
         is_written: false,

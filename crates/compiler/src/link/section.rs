@@ -37,6 +37,8 @@ pub struct Mark {
     /// Where values are, by their indices: before it runs, and while the function that it calls does.
     pub before: Rc<[(usize, Store)]>,
     pub during: Rc<[(usize, Store)]>,
+    /// Whether it is part of a store that a watchpoint could see.
+    pub stores: bool,
     /// The blocks that start with it.
     pub starts: Vec<usize>,
     /// The 6502's carry after it, where the ranges of its operands tell that.

@@ -4,7 +4,7 @@
 //! vanish.
 
 use crate::Target;
-use crate::ir::{Address, Builder, Exit, Function, Inst, Op, Operand, Shift, Value, spread};
+use crate::ir::{Address, Builder, Exit, Function, Inst, Op, Operand, Promises, Shift, Value, spread};
 use crate::passes::Context;
 
 pub fn split_wide(function: &mut Function, context: &mut Context) {
@@ -83,7 +83,8 @@ impl Splitter {
                 let count = inst.args[1].number().expect("`lower_arithmetic` leaves only fixed wide shifts");
                 self.shift(b, shift, &args[..results.len()], count.min(inst.results[0].bits.into()) as u8)
             }
-            _ => return b.insts.push(Inst { args, results, ..inst }),
+            // A promise is about the whole number, whose upper limbs may yet be dropped.
+            _ => return b.insts.push(Inst { args, results, promises: Promises::default(), ..inst }),
         };
         b.insts.extend(results.into_iter().zip(limbs).map(|(result, limb)| Inst::copy(result, limb)));
     }

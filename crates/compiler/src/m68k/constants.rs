@@ -80,7 +80,7 @@ fn slow_source(inst: &Inst, pointers: &BitSet) -> Option<usize> {
     let slow = match inst.op {
         // `lea` is as quick, and the step may yet vanish into `(An)+`.
         Op::Add(_) if moves_pointer && matches!(number, Some(-0x8000..0x8000)) => false,
-        Op::Move => inst.targets[0].memory().is_some(),
+        Op::Move => inst.stores(),
         Op::Add(_) | Op::Sub(_) => position == 0 && number != Some(0) || number.is_none_or(|number| number.abs() > 8),
         Op::Branch { .. } => !matches!(number, Some(0 | -1)),
         Op::Xor => number != Some(-1),

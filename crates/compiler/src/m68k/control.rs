@@ -5,7 +5,7 @@ use petri_assembler::{Expr, Item, M68000, Operator};
 
 use super::emit::{Emitter, Result, immediate, size};
 use super::operands::{address_register, data_register, register, signed};
-use crate::codegen::{Arg, Block, Branching, Call, Ending, Inst, Op, label};
+use crate::codegen::{Arg, Block, Branching, Call, Ending, Inst, Op, Price, Prices, label};
 use crate::ir::Condition;
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,18 @@ fn instruction<const N: usize>(mnemonic: Mnemonic, size: Option<Size>, operands:
     M68000 { mnemonic, size, operands: operands.into() }
 }
 
-impl Branching<M68000> for Branch {
+impl Branching for Branch {
+    type Instruction = M68000;
+    const PRICES: Prices = Prices {
+        branch: [Price { bytes: 2, taken: 10.0, passed: 8.0 }, Price { bytes: 4, taken: 10.0, passed: 12.0 }],
+        jump: [Price { bytes: 2, taken: 10.0, passed: 0.0 }, Price { bytes: 4, taken: 10.0, passed: 0.0 }],
+        byte: super::costs::BYTE_CYCLES,
+    };
+
+    fn bytes(instruction: &M68000) -> u32 {
+        super::costs::bytes(instruction)
+    }
+
     fn inverse(self) -> Option<Self> {
         if let Self::On(flags) = self { Some(Self::On(flags.inverse())) } else { None }
     }

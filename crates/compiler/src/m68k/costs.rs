@@ -1,4 +1,7 @@
-//! What a variable costs in a data register, an address register and the frame.
+//! What a variable costs in a data register, an address register and the frame, and what an instruction does.
+
+use petri_assembler::M68000;
+use petri_assembler::m68000::{Mnemonic, Operand, Size};
 
 use super::is_scratch;
 use crate::codegen::{Arg, BitSet, Carry, Costs, Inst, Machine, Op};
@@ -7,6 +10,36 @@ use crate::codegen::{Arg, BitSet, Carry, Costs, Inst, Machine, Op};
 const SAVE_CYCLES: f32 = 16.0;
 /// More than any location that can be used costs.
 const NEVER: f32 = 1e6;
+
+/// How many cycles a byte of code is worth.
+pub const BYTE_CYCLES: f32 = 2.0;
+
+/// The size of an instruction, if what it names is near.
+pub fn bytes(instruction: &M68000) -> u32 {
+    use Mnemonic::*;
+    let extension = |operand: &Operand| match (operand, instruction.mnemonic) {
+        (Operand::Immediate(_), Moveq | Addq | Subq | Lsl | Lsr | Asr | Rol | Ror | Roxr) => 0,
+        (Operand::Immediate(_), _) if instruction.size == Some(Size::Long) => 4,
+        (Operand::Absolute(_), Bsr | Bra | Branch(_)) => 2,
+        (Operand::Absolute(_), _) => 4,
+        (Operand::Register(_) | Operand::Indirect(_) | Operand::PostIncrement(_) | Operand::PreDecrement(_), _) => 0,
+        _ => 2,
+    };
+    2 + instruction.operands.iter().map(extension).sum::<u32>()
+}
+
+/// The cycles that an instruction spends on the bus, which for most is all of them.
+pub fn cycles(instruction: &M68000) -> u32 {
+    let access = if instruction.size == Some(Size::Long) { 8 } else { 4 };
+    let cycles = |(position, operand): (usize, &Operand)| match operand {
+        Operand::Register(_) | Operand::Immediate(_) => 0,
+        Operand::List(registers) => access * registers.count_ones(),
+        _ if instruction.mnemonic == Mnemonic::Lea => 0,
+        _ if position == 0 || matches!(instruction.mnemonic, Mnemonic::Move | Mnemonic::Cmp) => access,
+        _ => 2 * access,
+    };
+    2 * bytes(instruction) + instruction.operands.iter().enumerate().map(cycles).sum::<u32>()
+}
 
 pub struct Registers {
     /// Kept free for the emitter.

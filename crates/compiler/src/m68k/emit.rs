@@ -3,9 +3,10 @@
 use petri_assembler::m68000::{Mnemonic, Operand, Register, Size};
 use petri_assembler::{Item, M68000};
 
+use super::control::Branch;
 use super::frame::Frame;
 use super::is_scratch;
-use crate::codegen::{self, BitSet, Chunk, Code, Ending, Inst, Liveness, Location, Op};
+use crate::codegen::{BitSet, Chunk, Code, Ending, Inst, Liveness, Location, Op};
 use crate::ir::Symbol;
 use crate::link::{Line, Mark};
 use crate::program::Whole;
@@ -33,7 +34,7 @@ pub struct Emitter<'a> {
 }
 
 /// The function's instructions, and the spare registers that they use.
-pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result<(Vec<Line<M68000>>, BitSet)> {
+pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result<(Vec<Chunk<Branch>>, BitSet)> {
     let name = whole.label(symbol);
     let none = BitSet::default;
     let mut emitter = Emitter {
@@ -64,6 +65,7 @@ pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result
                 depth,
                 before: stores(&inst.homes.before),
                 during: stores(&inst.homes.during),
+                stores: inst.stores(),
                 ..Mark::default()
             };
             if position + 1 < block.insts.len() {
@@ -80,7 +82,7 @@ pub fn emit(whole: &Whole, symbol: Symbol, code: &Code, frame: &Frame) -> Result
             panics: block.panics(),
         });
     }
-    Ok((codegen::lay_out(name, chunks), emitter.spares))
+    Ok((chunks, emitter.spares))
 }
 
 pub fn size(bits: u8) -> Size {

@@ -7,27 +7,22 @@ mod loads;
 pub mod loops;
 mod moves;
 mod narrow;
-mod offsets;
 mod parameters;
 mod pipeline;
 mod propagate;
 mod results;
-mod short_copies;
 mod simplify;
 mod sink;
 mod slots;
-mod switches;
 #[cfg(test)]
 mod tests;
-mod tuples;
 
 pub use conditions::{parts as condition_parts, split_conditions, thread_jumps};
 pub use narrow::narrow;
 pub(crate) use pipeline::passes;
 pub use pipeline::{Pass, Phase, Pipeline, Run};
-pub use simplify::simplify;
+pub use simplify::{simplify, to_fixed_point};
 pub use sink::sink;
-pub use tuples::unpack_tuples;
 
 use std::collections::HashSet;
 
@@ -50,7 +45,10 @@ pub struct Cpu {
     /// The most bytes that it moves at once between even addresses, and how many such moves beat a loop.
     pub widest_move: u32,
     pub most_moves: u32,
-    /// Its own passes. `simplify` follows each of the first, and would undo the second.
+    /// Its own passes: before the arrays have their layout, and once a function knows what its callers pass.
+    pub early: &'static [Pass],
+    pub called: &'static [Pass],
+    /// `simplify` follows each of the first, and would undo the second.
     pub lowering: &'static [Pass],
     pub finishing: &'static [Pass],
 }

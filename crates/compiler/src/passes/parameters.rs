@@ -3,10 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::offsets::distance;
 use super::simplify::to_fixed_point;
 use super::{Context, Scope};
-use crate::analysis::{Object, Snapshot};
+use crate::analysis::{Object, Snapshot, distance};
 use crate::ir::{Builder, Definitions, Function, Inst, Operand, Range, Symbol, Value};
 
 /// What becomes of a parameter.

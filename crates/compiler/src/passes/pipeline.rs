@@ -4,13 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use super::{
-    Context, Cpu, Scope, conditions, fields, inline, loads, loops, moves, offsets, parameters, propagate, results,
-    short_copies, simplify, slots, switches, tuples,
+    Context, Cpu, Scope, conditions, fields, inline, loads, loops, moves, parameters, propagate, results, simplify,
+    slots,
 };
 use crate::analysis::split_edges;
 use crate::ir::text::Printer;
 use crate::ir::{Function, Module, Stage, Symbol, verify};
-use crate::{Error, layout};
+use crate::{Error, layout, lower};
 
 #[derive(Clone, Copy)]
 pub enum Run {
@@ -47,7 +47,7 @@ pub(crate) use passes;
 
 const READING: &[Pass] = passes![
     needed simplify::simplify,
-    needed short_copies::expand_short_copies,
+    needed lower::expand_short_copies,
 ];
 
 const CALLS: &[Pass] = passes![Program:
@@ -58,9 +58,8 @@ const CALLS: &[Pass] = passes![Program:
 /// These decide what the program can call, so they come before its call graph.
 const EARLY: &[Pass] = passes![
     optional slots::promote_slots,
-    needed switches::lower_switches,
+    needed lower::lower_switches,
     optional loops::drop_end_flags,
-    optional tuples::unpack_tuples,
     optional conditions::split_conditions,
     optional inline::inline_calls,
     optional conditions::thread_jumps,
@@ -90,7 +89,6 @@ const LAYOUT: &[Pass] = passes![Program:
 /// A function gets these after all its callers have.
 const CALLED: &[Pass] = passes![
     needed crate::profile::place_probes,
-    optional offsets::use_offsets,
     optional propagate::propagate_ranges,
     needed parameters::count_calls,
 ];
@@ -124,17 +122,20 @@ pub struct Pipeline {
 impl Pipeline {
     pub fn of(cpu: &'static Cpu, without: &[String]) -> Self {
         use Phase::*;
-        let own = [
+        let phases = [
             (Reading, READING),
             (Calls, CALLS),
             (Early, EARLY),
+            (Early, cpu.early),
             (Surveying, SURVEYING),
             (Layout, LAYOUT),
+            (Called, cpu.called),
             (Called, CALLED),
             (Middle, MIDDLE),
+            (Lowering, cpu.lowering),
+            (Finishing, cpu.finishing),
         ];
-        let phases = own.into_iter().chain([(Lowering, cpu.lowering), (Finishing, cpu.finishing)]);
-        let passes = phases.flat_map(|(phase, passes)| passes.iter().map(move |&pass| (phase, pass)));
+        let passes = phases.into_iter().flat_map(|(phase, passes)| passes.iter().map(move |&pass| (phase, pass)));
         let is_wanted = |pass: &Pass| !pass.is_optional || without.iter().all(|name| name != pass.name());
         Self { cpu, passes: passes.filter(|(_, pass)| is_wanted(pass)).collect(), is_whole: true }
     }

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::simplify::to_fixed_point;
 use super::{Context, Cpu, Scope};
-use crate::analysis::{BitSet, Cfg};
+use crate::analysis::Cfg;
+use crate::bit_set::BitSet;
 use crate::ir::{Address, Base, Builder, Function, Inst, Operand, Shift, Slot, Symbol, pieces};
 
 /// More pieces than this would not stay in registers or in the zero page.

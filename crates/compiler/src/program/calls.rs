@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Whole;
-use crate::ir::{Inst, Op, Reach, Symbol};
+use crate::ir::{Base, Inst, Op, Operand, Reach, Symbol};
 
 #[derive(Default)]
 pub struct CallGraph {
@@ -38,6 +38,19 @@ impl Whole {
                 self.address_taken.iter().copied().filter(suits).collect()
             }
             _ => Vec::new(),
+        }
+    }
+
+    /// Calls a method by name where only one vtable in use has it.
+    pub(super) fn devirtualise(&mut self) {
+        let is_method = |inst: &Inst| matches!(inst.op, Op::Call { reach: Reach::Rust { offset: Some(_), .. }, .. });
+        let calls = self.functions().flat_map(|(symbol, it)| it.sites().map(move |(site, inst)| (symbol, site, inst)));
+        let only =
+            |(symbol, site, inst)| if let [callee] = *self.callees(inst) { Some((symbol, site, callee)) } else { None };
+        for (symbol, (block, position), callee) in Vec::from_iter(calls.filter(|it| is_method(it.2)).filter_map(only)) {
+            let function = self.module.functions.get_mut(&symbol).expect("it is in use");
+            function.blocks[block].insts[position].args[0] =
+                Operand::address(Base::Symbol(callee), self.target.pointer_bits());
         }
     }
 

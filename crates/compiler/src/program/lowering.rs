@@ -20,6 +20,7 @@ pub fn lower(module: Module, options: &Options, pipeline: &Pipeline) -> Result<W
     whole.find_used(|module, symbol| run(Phase::Reading..=Phase::Reading, module, unknown, symbol))?;
     whole.run_on_all(pipeline, Phase::Calls, unknown)?;
     whole.find_used(|module, symbol| run(Phase::Early..=Phase::Early, module, unknown, symbol))?;
+    whole.devirtualise();
 
     let memory = &whole.analyse_memory();
     let exposed: Vec<Symbol> =

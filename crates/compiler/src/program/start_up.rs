@@ -13,7 +13,7 @@ macro_rules! files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../runtime/", $name)))),*] };
 }
 
-const ST: &[(&str, &str)] = files!["st/start.s", "st/support.s", "st/fill.s", "st/copy.s", "st/heap.s"];
+const ST: &[(&str, &str)] = files!["st/start.s", "st/support.s", "st/say.s", "st/fill.s", "st/copy.s", "st/heap.s"];
 const C64: &[(&str, &str)] = files![
     "c64/start.s",
     "c64/sections.s",

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use petri_compiler::Target;
 use petri_machine::{Executable, Segment};
-use petri_proofs::kernels::{self, Measurement, measure_rust, measure_trained};
+use petri_proofs::kernels::{self, Measurement, measure_with_training};
 use petri_proofs::{boot, checkout};
 use rayon::prelude::*;
 
@@ -118,7 +118,7 @@ fn oscar64(compiler: &Path, source: &Path, level: &str) -> Result<Measurement> {
 /// Ours, ours after training, and the peer's. Of Oscar64's builds, the quickest with the right result counts, with its own size.
 fn compare(source: &Path, oscar: Option<&Path>) -> Result<[Measurement; 3]> {
     let (machine, twin) = (oscar.map_or(Target::St, |_| Target::C64), source.with_extension("c"));
-    let (ours, trained) = (measure_rust(source, machine)?, measure_trained(source, machine)?);
+    let [ours, trained] = measure_with_training(source, machine)?;
     ensure!(trained.result == ours.result, "training changes the result: {ours:?}, {trained:?}");
     let peers = match oscar {
         None => vec![gcc(&twin, true).or_else(|_| gcc(&twin, false))],

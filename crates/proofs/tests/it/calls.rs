@@ -224,3 +224,26 @@ fn callers_that_llvm_merges_keep_their_calls_through_pointers() {
         assert_eq!(run(&source, Target::C64).1, 17);
     }
 }
+
+/// `write_fmt` has the signature of `write_str`, and calls what calls that.
+#[test]
+fn formatting_is_not_taken_for_recursion() {
+    let source = "use core::fmt::Write;
+        struct Sum(u8);
+        impl Write for Sum {
+            fn write_str(&mut self, text: &str) -> core::fmt::Result {
+                self.0 = text.bytes().fold(self.0, u8::wrapping_add);
+                Ok(())
+            }
+        }
+        fn main() -> u8 {
+            let mut sum = Sum(0);
+            _ = write!(sum, \"a{:3}\", black_box(12_u8));
+            _ = write!(sum, \"b{:2}\", black_box(\"c\"));
+            sum.0
+        }";
+    for machine in MACHINES {
+        assert_eq!(run(source, machine), (String::new(), b"a 12bc ".iter().copied().fold(0, u8::wrapping_add)));
+    }
+    assert!(!build(source, Target::C64).unwrap().assembly.contains("petri_spill_stack"));
+}

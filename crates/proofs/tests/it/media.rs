@@ -85,24 +85,25 @@ fn the_fast_loader_reads_4_kb_a_second_while_a_handler_misses_no_frame() {
         fn main() {{
             let (room, mut screen) = (unsafe {{ &mut *&raw mut ROOM }}, petri_guest::c64::Screen::open());
             screen.on_frame(Some(tick));
-            print!(\"<\");
+            let mut mark = |sign| {{ screen.wait_for_frame(); let count = FRAMES.get(); print!(\"{{sign}}\"); count }};
+            let first = mark('<');
             for name in [\"0\", \"7\", \"1\", \"6\", \"2\", \"5\", \"3\", \"4\"] {{ fs::load(name, room).unwrap(); }}
-            print!(\"{{}}>\", FRAMES.get());
+            print!(\"{{}}.\", mark('>') - first);
             petri_guest::exit(u8::from(sum(0, &room[..6144]) == {}))
         }}",
         sum(&files[4].1)
     );
     let added: Vec<_> = files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect();
     let (mut machine, mut text, mut frames) = (start(&items, &[], &added, Medium::Disk), Vec::new(), 0_u32);
-    while !text.ends_with(b">") && frames < 2000 {
+    while !text.ends_with(b".") && frames < 2000 {
         let stop = machine.run_frame();
         text.extend(machine.take_events().output());
-        frames += u32::from(!text.is_empty());
+        frames += u32::from(text == b"<");
         assert!(stop.is_ok() || stop == Err(petri_machine::Stop::Exit(1)), "{stop:?}");
     }
-    let counted: u32 = String::from_utf8(text).unwrap().trim_matches(['<', '>']).parse().unwrap();
+    let counted: u32 = String::from_utf8(text).unwrap().trim_matches(['<', '>', '.']).parse().unwrap();
     // The KERNAL's way past the serial bus would be quicker than the disk turns.
-    assert!((8 * 55..=8 * 75).contains(&frames) && counted.abs_diff(frames) <= 1, "{counted} of {frames}");
+    assert!((8 * 55..=8 * 75).contains(&frames) && counted == frames, "{counted} of {frames}");
 }
 
 #[test]

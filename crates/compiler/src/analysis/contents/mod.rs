@@ -52,6 +52,15 @@ enum Flow {
     Result(Symbol, usize),
 }
 
+/// The function at hand, and whether memory is assumed to hold only what has been stored so far.
+#[derive(Clone, Copy)]
+struct Turn<'a> {
+    symbol: Symbol,
+    function: &'a Function,
+    closed: &'a HashSet<Symbol>,
+    assumes: bool,
+}
+
 #[derive(Default)]
 pub struct Contents {
     /// By `Memory`'s numbers.
@@ -92,26 +101,27 @@ impl Contents {
                     let is_access = function.blocks[block].insts.get(at).is_some_and(|inst| inst.op.access().is_some());
                     is_access && assumes && args.iter().all(|arg| arg.range.number().is_some())
                 });
-                this.learn(*symbol, function, survey, closed, assumes);
+                this.learn(Turn { symbol: *symbol, function, closed, assumes }, survey);
                 *last = None;
             }
             // Without assumptions about memory, only recursion takes another round.
             let settles = (0..if assumes { MOST_ROUNDS } else { usize::MAX }).any(|_| {
                 let mut has_changed = false;
                 for (symbol, function, survey, pointers, last) in &mut all {
-                    let Some(assumed) = this.assume(*symbol, function, survey, closed, assumes) else { continue };
+                    let turn = Turn { symbol: *symbol, function, closed, assumes };
+                    let Some(assumed) = this.assume(turn, survey) else { continue };
                     if last.as_ref() != Some(&assumed) {
                         survey.snapshot.function.bounds = assumed.0.clone();
                         survey.run(function, pointers, &assumed.1);
                         (*last, has_changed) = (Some(assumed), true);
                     }
-                    has_changed |= this.learn(*symbol, function, survey, closed, assumes);
+                    has_changed |= this.learn(turn, survey);
                 }
                 !has_changed
             });
             settles && attempt > 0
         });
-        debug_assert!(settled);
+        assert!(settled);
         this.surveys =
             all.into_iter().filter(|it| it.4.is_some()).map(|(symbol, _, survey, ..)| (symbol, survey)).collect();
         this
@@ -150,14 +160,8 @@ impl Contents {
     /// The bounds of a function's values and the strides of its parameters, as far as things stand. One that nothing
     /// calls yet has none.
     #[expect(clippy::type_complexity, reason = "it is only compared")]
-    fn assume(
-        &mut self,
-        symbol: Symbol,
-        function: &Function,
-        survey: &Survey,
-        closed: &HashSet<Symbol>,
-        assumes: bool,
-    ) -> Option<(HashMap<Value, Range>, Vec<Option<Stride>>)> {
+    fn assume(&mut self, turn: Turn, survey: &Survey) -> Option<(HashMap<Value, Range>, Vec<Option<Stride>>)> {
+        let Turn { symbol, function, closed, assumes } = turn;
         let (mut bounds, mut strides) = (survey.promised.clone(), Vec::new());
         let mut bound = |value, range: Range| {
             _ = bounds.entry(value).and_modify(|it| *it = it.intersection(range)).or_insert(range)
@@ -198,14 +202,7 @@ impl Contents {
     }
 
     /// Returns whether anything has grown.
-    fn learn(
-        &mut self,
-        symbol: Symbol,
-        function: &Function,
-        survey: &Survey,
-        closed: &HashSet<Symbol>,
-        assumes: bool,
-    ) -> bool {
+    fn learn(&mut self, Turn { symbol, function, closed, assumes }: Turn, survey: &Survey) -> bool {
         let mut has_grown = false;
         let number = |it: &Reached| if it.origins.objects.is_empty() { it.range } else { Range::full(it.range.bits) };
         for (&site, args) in &survey.args {
@@ -350,6 +347,7 @@ impl Reached {
     /// Each byte of an area that starts here.
     pub fn spread(&self, size: &Self) -> Self {
         let most = self.range.most.saturating_add(size.range.most.saturating_sub(1)).min(mask(self.range.bits));
+        let most = most.min(self.end.saturating_sub(1)).max(self.range.least);
         let element = (self.stride.step > 1).then_some(bytes::Window {
             period: self.stride.step,
             start: self.stride.rest,

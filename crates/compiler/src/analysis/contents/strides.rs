@@ -35,7 +35,7 @@ pub enum Rule {
 impl Stride {
     pub const ANY: Self = Self { step: 1, rest: 0, is_traced: false };
 
-    fn new(step: i64, rest: i64, is_traced: bool) -> Self {
+    pub fn new(step: i64, rest: i64, is_traced: bool) -> Self {
         if rest.abs() > 1 << 40 {
             return Self::ANY;
         }

@@ -21,6 +21,8 @@ pub struct Reached {
     pub range: Range,
     pub stride: Stride,
     pub window: Option<Window>,
+    /// Where a copy or a fill from here on ends at the latest.
+    pub end: u128,
 }
 
 impl Reached {
@@ -147,7 +149,7 @@ impl Survey {
             let range = if is_pointer { values.in_depth(seen, block) } else { values.at(seen, block) };
             let (stride, window) =
                 (strides.get(seen).unwrap_or(Stride::ANY), is_pointer.then(|| strides.window(&values, seen, block)));
-            Reached { origins: pointers.origins(operand), range, stride, window: window.flatten() }
+            Reached { origins: pointers.origins(operand), range, stride, window: window.flatten(), end: u128::MAX }
         };
         let (mut args, mut ranges) = (BTreeMap::new(), function.values.table(None));
         for &id in self.snapshot.cfg.order.iter().filter(|&&id| values.is_reached(id)) {
@@ -157,7 +159,13 @@ impl Survey {
                 Vec::from_iter(own.iter().zip(seen).map(|(&a, &b)| reached(a, b, id)))
             };
             for (at, inst) in block.insts.iter().enumerate().filter(|(_, inst)| !inst.op.is_pure()) {
-                args.insert((id, at), all(&inst.args, &seen.insts[at].args));
+                let (own, seen) =
+                    (args.entry((id, at)).or_insert(all(&inst.args, &seen.insts[at].args)), &seen.insts[at].args);
+                if let (Op::MemCopy { .. } | Op::MemFill(_), &[_, _, size @ Operand::Value(_)]) = (&inst.op, &seen[..])
+                {
+                    let addresses = own.iter_mut().zip(&seen[..2]).filter(|(it, _)| it.is_sure() && it.range.bits > 8);
+                    addresses.for_each(|(it, &address)| it.end = values.end_of(address, size, id));
+                }
             }
             if let Exit::Return(results) = &block.exit {
                 args.insert((id, block.insts.len()), all(results, seen.exit.args()));

@@ -2,7 +2,7 @@
 
 use super::Evolution;
 use crate::analysis::Linear;
-use crate::ir::{BlockId, Condition, Exit, Function, Operand, Range, mask};
+use crate::ir::{BlockId, Condition, Exit, Function, Operand, Range, Value, mask};
 
 /// A branch that leaves the loop when a counter gets to its limit.
 pub struct End {
@@ -100,6 +100,15 @@ impl Evolution<'_> {
         if self.runs_every_round(block) { self.test_at(block) } else { None }
     }
 
+    /// Whether a rising counter is promised not to wrap, and nothing but its test can end the loop before it would.
+    fn must_meet(&self, counter: Operand, test: BlockId) -> bool {
+        let rises = |(param, _, next): (Value, _, Operand)| {
+            let step = self.snapshot.definitions.inst(next).filter(|_| [param.into(), next].contains(&counter));
+            step.is_some_and(|it| it.rise().is_some() && it.args[0] == param.into())
+        };
+        self.params().any(rises) && self.runs_every_round(test) && self.is_innermost() && self.has_one_way_out()
+    }
+
     fn test_at(&self, block: BlockId) -> Option<End> {
         let Exit::Branch { condition, args, edges } = &self.snapshot.function.blocks[block].exit else { return None };
         let (exit, &[a, b]) = (edges.iter().position(|edge| !self.contains(edge.to))?, args.as_slice()) else {
@@ -113,8 +122,11 @@ impl Evolution<'_> {
         let mut distance = self.opened(&limit.into());
         distance.add_multiple(&self.opened(&recurrence.start), -1);
         let race = Race { evolution: self, start: recurrence.start, step, limit, distance };
-        let (stays, mut most, last) =
-            if leaves_if == Condition::Equal { race.to_meet()? } else { race.to_pass(leaves_if)? };
+        let (stays, mut most, last) = if leaves_if == Condition::Equal {
+            race.to_meet(self.must_meet(counter, block))?
+        } else {
+            race.to_pass(leaves_if)?
+        };
 
         // A counter that cannot jump the gap around its range has stopped, one way or another, within that range.
         let (stride, (_, span)) = (step.unsigned_abs(), self.values.at(counter, block).as_arc());
@@ -162,29 +174,39 @@ impl Race<'_> {
     }
 
     /// The loop ends when the counter is at the limit, however often it has to wrap for that.
-    fn to_meet(&self) -> Option<Finish> {
-        let (bits, stride, mut rounds) = (self.start.bits, self.step.unsigned_abs(), self.distance.clone());
+    fn to_meet(&self, must_meet: bool) -> Option<Finish> {
+        let (bits, stride, rounds) = (self.start.bits, self.step.unsigned_abs(), self.in_rounds());
         // Each factor of two in the step costs the quotient a bit.
         let mut kept = mask(bits - stride.trailing_zeros() as u8);
-        if rounds.terms.is_empty() {
-            let length = rounds.constant.wrapping_mul(self.step.signum()) as u128 & mask(bits);
-            rounds = Operand::int(bits, length.is_multiple_of(stride).then(|| length / stride)?).into();
-        } else {
-            for part in rounds.terms.iter_mut().map(|term| &mut term.1).chain([&mut rounds.constant]) {
-                *part = part.checked_div(self.step).filter(|_| *part % self.step == 0)?;
-            }
-        }
-        let mut most = self.evolution.values.of_sum(&rounds, self.evolution.preheader).most;
+        let mut most = match &rounds {
+            Some(rounds) => self.evolution.values.of_sum(rounds, self.evolution.preheader).most,
+            None => must_meet.then_some(u128::MAX)?,
+        };
         (most, kept) = if most <= kept { (most, mask(bits)) } else { (kept, kept) };
         let mut stays = Range::full(bits);
         for order in [false, true].map(|signed| self.order(signed)) {
-            if stride.is_power_of_two() && self.starts_within(order, 0) {
+            if must_meet && !order.signed
+                || rounds.is_some() && stride.is_power_of_two() && self.starts_within(order, 0)
+            {
                 let [(earliest, _), (_, farthest)] = self.ends(order);
                 most = most.min(farthest.saturating_sub(earliest) / stride);
                 stays = stays.intersection(order.range(earliest, farthest));
             }
         }
-        Some((stays, most, Some((rounds, kept))))
+        Some((stays, most, rounds.map(|rounds| (rounds, kept))))
+    }
+
+    /// The distance divided by the step, if that leaves nothing over.
+    fn in_rounds(&self) -> Option<Linear> {
+        let (bits, stride, mut rounds) = (self.start.bits, self.step.unsigned_abs(), self.distance.clone());
+        if rounds.terms.is_empty() {
+            let length = rounds.constant.wrapping_mul(self.step.signum()) as u128 & mask(bits);
+            return length.is_multiple_of(stride).then(|| Operand::int(bits, length / stride).into());
+        }
+        for part in rounds.terms.iter_mut().map(|term| &mut term.1).chain([&mut rounds.constant]) {
+            *part = part.checked_div(self.step).filter(|_| *part % self.step == 0)?;
+        }
+        Some(rounds)
     }
 
     /// The loop ends when the counter is on the far side of the limit, which it must not be able to jump over.

@@ -15,7 +15,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 pub use origins::is_vector;
 pub use pointers::{Pointers, Span};
 
-use super::BitSet;
+use crate::bit_set::BitSet;
 use crate::ir::{Base, Exit, Function, Module, Op, Symbol, Value};
 use origins::{FORGED, LOADED, NEAR_VECTOR, Origins};
 
@@ -84,8 +84,11 @@ impl Memory {
                 .for_each(|it| callers.entry(it).or_default().push(position));
         }
         let positions: HashMap<Symbol, usize> = functions.iter().map(|function| function.0).zip(0..).collect();
-        let mut pending: BTreeSet<usize> = (0..functions.len()).collect();
-        while let Some((symbol, function)) = pending.pop_first().map(|position| functions[position]) {
+        // In rounds, so that a function with many callees is not gone through again after each.
+        let (mut pending, mut next): (BTreeSet<usize>, _) = ((0..functions.len()).collect(), 0);
+        while let Some(&position) = pending.range(next..).next().or(pending.first()) {
+            let (symbol, function) = functions[position];
+            (_, next) = (pending.remove(&position), position + 1);
             let before = this.summaries[&symbol].clone();
             let changed = this.learn(module, symbol, function, outside.contains(&symbol));
             pending.extend(changed.iter().map(|callee| positions[callee]));

@@ -1,6 +1,6 @@
 //! The objects that a value may have been made from.
 
-use crate::analysis::BitSet;
+use crate::bit_set::BitSet;
 
 /// A word from memory or from code that we cannot see: any address that has escaped.
 pub const LOADED: u8 = 1;

@@ -1,6 +1,6 @@
 //! Bounds the parameters of a loop that change by at most so much in each of at most so many rounds.
 
-use crate::analysis::Evolution;
+use crate::analysis::{Evolution, Snapshot, Stride};
 use crate::ir::{Op, Operand, Range, Value};
 
 /// A counter that is stepped under two nested conditions is seen.
@@ -55,4 +55,31 @@ fn increase(evolution: &Evolution, param: Value, operand: Operand, depth: u8) ->
         let (low, high) = increase(evolution, param, way, depth)?;
         Some((least.min(low), most.max(high)))
     })
+}
+
+/// The remainder that each counter keeps, however many loops and branches its steps are in. By a value's index.
+pub fn strides(snapshot: &Snapshot) -> Vec<Option<Stride>> {
+    let (mut strides, mut changed) = (snapshot.function.values.table(None), snapshot.cfg.has_cycle());
+    let of = |strides: &[Option<Stride>], operand| match operand {
+        Operand::Value(value) => strides[value.index()],
+        Operand::Int { number: number @ ..0x8000, .. } => Some(Stride::new(0, number as i64, false)),
+        _ => Some(Stride::ANY),
+    };
+    while std::mem::take(&mut changed) {
+        for (id, block) in snapshot.cfg.order.iter().map(|&id| (id, &snapshot.function.blocks[id])) {
+            for (position, value) in block.definitions().enumerate() {
+                let new = match snapshot.definitions.inst(value.into()) {
+                    None if id > 0 => {
+                        snapshot.brought(id, position).filter_map(|it| of(&strides, it.1)).reduce(Stride::union)
+                    }
+                    Some(inst) if let Some(step) = inst.rise() => {
+                        of(&strides, inst.args[0]).map(|it| Stride::new(it.step, it.rest + step, false))
+                    }
+                    _ => Some(Stride::ANY),
+                };
+                changed |= std::mem::replace(&mut strides[value.index()], new) != new;
+            }
+        }
+    }
+    strides
 }

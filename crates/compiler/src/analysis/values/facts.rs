@@ -70,8 +70,17 @@ impl<'a> Facts<'a> {
             if self.cfg.predecessors[edge.to].len() == 1 {
                 self.add(a, Fact { from: edge.to, condition, other: b });
                 self.add(b, Fact { from: edge.to, condition: condition.swapped(), other: a });
-                if let (Some((Op::Add, &[x, added])), Some(limit)) = (definitions.get(a), b.number()) {
-                    self.learn_from_sum(edge.to, x, added, condition, limit);
+                match (definitions.get(a), b.number()) {
+                    (Some((Op::Add, &[x, added])), Some(limit)) => {
+                        self.learn_from_sum(edge.to, x, added, condition, limit)
+                    }
+                    (Some((Op::And, &[x, Operand::Int { bits, number }])), Some(0))
+                        if condition == Condition::Equal =>
+                    {
+                        let other = Operand::int(bits, !number);
+                        self.add(x, Fact { from: edge.to, condition: Condition::BelowOrEqual, other });
+                    }
+                    _ => {}
                 }
             }
         }

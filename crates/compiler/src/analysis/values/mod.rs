@@ -1,7 +1,8 @@
 //! What numbers each value can be, at each place.
 //!
-//! Ranges grow from nothing until they hold, along the edges that they allow to be taken, and one that keeps growing is given up on. A few more rounds then shrink
-//! them again, by what branches have tested and by how far loop counters can count.
+//! Ranges grow from nothing until they hold, along the edges that they allow to be taken. One that keeps growing
+//! jumps to where its tests seem to stop it, and failing that is given up on. A few more rounds then shrink them again,
+//! by what branches have tested and by how far loop counters can count.
 
 mod counters;
 mod demand;
@@ -12,9 +13,9 @@ mod transfer;
 
 pub use demand::demanded_bits;
 
-use super::{Evolution, Linear, Snapshot};
-use crate::ir::{BlockId, Condition, Definitions, Exit, Inst, Op, Operand, Promises, Range, Value};
-use facts::Facts;
+use super::{Evolution, Linear, Snapshot, Stride};
+use crate::ir::{BlockId, Condition, Definitions, Exit, Inst, Op, Operand, Promises, Range, Value, mask};
+use facts::{Fact, Facts};
 use transfer::transfer;
 
 /// A flag or a small state has settled by then, and what still grows is a counter.
@@ -50,15 +51,19 @@ fn apply(inst: &Inst, promises: Promises, bits: u8, range: impl Fn(Operand) -> R
     }
 }
 
+/// Where a value that keeps growing is likely to stop.
+type Guess<'a> = &'a dyn Fn() -> Range;
+
 /// Decides between a value's old and its new range.
-trait Merge: FnMut(Value, Range, Range) -> Range {}
-impl<F: FnMut(Value, Range, Range) -> Range> Merge for F {}
+trait Merge: FnMut(Value, Range, Range, Guess) -> Range {}
+impl<F: FnMut(Value, Range, Range, Guess) -> Range> Merge for F {}
 
 pub struct Values<'a> {
     pub snapshot: &'a Snapshot,
     ranges: Vec<Option<Range>>,
     facts: Facts<'a>,
     is_reached: Vec<bool>,
+    strides: Vec<Option<Stride>>,
 }
 
 impl<'a> Values<'a> {
@@ -66,11 +71,23 @@ impl<'a> Values<'a> {
         let Snapshot { function, cfg, definitions, .. } = snapshot;
         let (facts, is_reached) =
             (Facts::of(function, cfg, definitions), (0..cfg.rank.len()).map(|id| id == 0).collect());
-        let mut this = Self { snapshot, ranges: function.values.table(None), facts, is_reached };
+        let mut this = Self {
+            snapshot,
+            ranges: function.values.table(None),
+            facts,
+            is_reached,
+            strides: counters::strides(snapshot),
+        };
         let (mut growths, mut round) = (function.values.table(0_u8), 0);
-        let mut grow = |value: Value, old: Range, new: Range| {
-            growths[value.index()] += u8::from(old.union(new) != old && growths[value.index()] < u8::MAX);
-            if growths[value.index()] < GROWTHS_BEFORE_WIDENING { old.union(new) } else { old.widened(new) }
+        let mut grow = |value: Value, old: Range, new: Range, guess: Guess| {
+            let both = old.union(new);
+            growths[value.index()] += u8::from(both != old && growths[value.index()] < u8::MAX);
+            match growths[value.index()] / GROWTHS_BEFORE_WIDENING {
+                _ if both == old => old,
+                0 => both,
+                1 => old.widened(new).intersection(guess()).union(both),
+                _ => old.widened(new),
+            }
         };
         while this.sweep(&mut grow) {
             round += 1;
@@ -80,13 +97,13 @@ impl<'a> Values<'a> {
                 this.is_reached.fill(true);
             }
         }
-        let mut shrink = |_, old: Range, new| old.intersection(new);
+        let mut shrink = |_, old: Range, new, _: Guess| old.intersection(new);
         for _ in 0..SHRINKING_ROUNDS {
             let mut changed = false;
             for index in 0..snapshot.loops.all.len() {
                 let bounds = Evolution::of(&this, index).map(|evolution| counters::bound(&evolution));
                 for (counter, bound) in bounds.unwrap_or_default() {
-                    changed |= this.update(counter, bound, &mut shrink);
+                    changed |= this.update(counter, bound, 0, &mut shrink);
                 }
             }
             if !(this.sweep(&mut shrink) || changed) {
@@ -124,6 +141,20 @@ impl<'a> Values<'a> {
         sum.range(|term| self.at(term, block))
     }
 
+    /// The last place where so many bytes from an address on can end. Those of `a[i..j]` end at `j`, wherever they start.
+    pub fn end_of(&self, address: Operand, size: Operand, block: BlockId) -> u128 {
+        let (definitions, last) = (&self.snapshot.definitions, self.in_depth(address, block).most);
+        let limits = self.facts.at(size, block).filter(|it| it.condition == Condition::BelowOrEqual).map(|it| it.other);
+        let limits = limits.filter(|&it| last + self.at(it, block).most <= mask(size.bits())).chain([size]);
+        let end = |(limit, opens_all): (Operand, bool)| {
+            let opens = |it| opens_all || matches!(definitions.get(it), Some((Op::Offset { .. } | Op::Sub, _)));
+            let [mut sum, more] = [address, limit].map(|part| Linear::of(definitions, part, &opens));
+            sum.add_multiple(&more, 1);
+            self.of_sum(&sum, block).most
+        };
+        limits.flat_map(|limit| [(limit, false), (limit, true)]).map(end).fold(u128::MAX, u128::min)
+    }
+
     /// The outcome of a comparison in `block`, if it is always the same.
     pub fn decide(&self, condition: Condition, a: Operand, b: Operand, block: BlockId) -> Option<bool> {
         let (left, right) = (self.at(a, block), self.at(b, block));
@@ -152,18 +183,53 @@ impl<'a> Values<'a> {
         if let Some(inst) = self.snapshot.definitions.inst(operand).filter(|inst| depth > 0 && inst.op.is_pure()) {
             range = range.intersection(self.result(inst, value.bits, block, depth - 1));
         }
-        self.facts.at(operand, block).fold(range, |range, fact| {
-            range.given(
-                fact.condition,
-                if depth > 0 { self.refined(fact.other, block, 0) } else { Range::of(fact.other) },
-            )
-        })
+        for &Fact { condition, other, .. } in self.facts.at(operand, block) {
+            range = range.given(condition, if depth > 0 { self.refined(other, block, 0) } else { Range::of(other) });
+        }
+        let last = self.stride(value).and_then(|(step, rest)| Some(range.most - range.most.checked_sub(rest)? % step));
+        last.map_or(range, |last| range.intersection(Range::unsigned(value.bits, 0, last)))
     }
 
-    fn update(&mut self, value: Value, new: Range, merge: &mut impl Merge) -> bool {
-        let known = &mut self.ranges[value.index()];
-        let merged = Some(known.map_or(new, |old| merge(value, old, new)));
-        std::mem::replace(known, merged) != merged
+    fn update(&mut self, value: Value, new: Range, block: BlockId, merge: &mut impl Merge) -> bool {
+        let merged = self.ranges[value.index()].map_or(new, |old| merge(value, old, new, &|| self.guess(value, block)));
+        self.ranges[value.index()].replace(merged) != Some(merged)
+    }
+
+    /// A result by nothing but the tests of its arguments, and a parameter by the results that it gets.
+    fn guess(&self, result: Value, block: BlockId) -> Range {
+        let Some(inst) = self.snapshot.definitions.inst(result.into()) else {
+            let position = self.snapshot.function.blocks[block].params.iter().position(|&it| it == result);
+            return position.and_then(|at| self.brought(block, at, 0)).unwrap_or(Range::full(result.bits));
+        };
+        // A counter that is not at some number is taken to be below it.
+        let tested = |range: Range, (arg, fact): (Operand, &Fact)| match self.refined(fact.other, block, 0) {
+            other if fact.condition != Condition::NotEqual => range.given(fact.condition, other),
+            other if self.refined(arg, block, 0).most <= other.least => range.given(Condition::Below, other),
+            _ => range,
+        };
+        let known = |arg| self.facts.at(arg, block).map(|it| (arg, it)).fold(Range::of(arg), tested);
+        // One with longer steps stops at a number that it is compared with, and can get to.
+        let limits = self.stride(result).into_iter().flat_map(|(step, rest)| {
+            let limits = self.snapshot.function.blocks.iter().filter_map(|it| it.exit.args().get(1)?.number());
+            limits.filter(move |&it| {
+                it % step == rest && it > self.refined(inst.args[0], block, 0).most && it <= mask(result.bits)
+            })
+        });
+        let limit = limits.min().map_or(Range::full(result.bits), |it| Range::unsigned(result.bits, 0, it));
+        apply(inst, inst.promises, result.bits, known).intersection(limit)
+    }
+
+    /// The step of a counter that has longer ones than 1, and its remainder.
+    fn stride(&self, value: Value) -> Option<(u128, u128)> {
+        self.strides.get(value.index())?.filter(|it| it.step > 1).map(|it| (it.step as u128, it.rest as u128))
+    }
+
+    /// What the edges that can be taken so far bring for a parameter.
+    fn brought(&self, block: BlockId, position: usize, depth: u8) -> Option<Range> {
+        let is_known = |arg: &Operand| arg.value().is_none_or(|value| self.ranges[value.index()].is_some());
+        let brought =
+            self.snapshot.brought(block, position).filter(|(from, arg)| self.is_reached[*from] && is_known(arg));
+        brought.map(|(from, arg)| self.refined(arg, from, depth)).reduce(Range::union)
     }
 
     /// Works every value out again.
@@ -176,15 +242,12 @@ impl<'a> Values<'a> {
             }
             let block = &snapshot.function.blocks[id];
             for (position, &param) in block.params.iter().enumerate() {
-                let is_known = |arg: &Operand| arg.value().is_none_or(|value| self.ranges[value.index()].is_some());
-                let brought =
-                    snapshot.brought(id, position).filter(|(from, arg)| self.is_reached[*from] && is_known(arg));
-                let range = brought.map(|(from, arg)| self.at(arg, from)).reduce(Range::union);
-                changed |= self.update(param, bounded(param, range.unwrap_or(Range::full(param.bits))), merge);
+                let range = self.brought(id, position, REFINING_DEPTH);
+                changed |= self.update(param, bounded(param, range.unwrap_or(Range::full(param.bits))), id, merge);
             }
             for inst in &block.insts {
                 for &result in &inst.results {
-                    changed |= self.update(result, bounded(result, self.result(inst, result.bits, id, 1)), merge);
+                    changed |= self.update(result, bounded(result, self.result(inst, result.bits, id, 1)), id, merge);
                 }
             }
             let next = &snapshot.cfg.successors[id];

@@ -1,13 +1,16 @@
 //! Calls of functions and of intrinsics.
 
 use super::Body;
-use crate::ir::{Inst, Op, Operand, Reach};
+use crate::ir::{Definitions, Function, Inst, Op, Operand, Reach};
 use crate::llvm::tokens::{Token, Tokens};
 use crate::llvm::types::container;
 use crate::llvm::{Reader, Result, intrinsics};
 
 /// Attributes that LLVM's verifier allows on integers only.
 const INTEGER_ATTRIBUTES: [&str; 3] = ["range", "zeroext", "signext"];
+
+/// Ends the walk through copies that lead to each other, as they can in a block that never runs.
+const MOST_COPIES: usize = 8;
 
 /// An argument of a call.
 pub struct Argument {
@@ -63,7 +66,7 @@ impl<'a> Body<'a> {
         let mut b = self.function.build(self.block);
         let results = b.call(callee, &args, &result.containers()?);
         if let Some(Inst { op: Op::Call { reach, .. }, .. }) = b.insts.last_mut() {
-            *reach = Reach::Rust { integers, offset: self.methods.get(&callee).copied() };
+            *reach = Reach::Rust { integers, offset: None };
         }
         Ok(results)
     }
@@ -83,5 +86,37 @@ impl<'a> Body<'a> {
             tokens.eat(b',');
         }
         Ok(args)
+    }
+}
+
+/// Tells each call through a vtable how far into it its callee is. `methods` are known to be loaded from one.
+pub fn note_methods(function: &mut Function, methods: &[Operand]) {
+    if methods.is_empty() {
+        return;
+    }
+    let (definitions, params) = (Definitions::of(function), function.blocks[0].params.clone());
+    let original = |operand| {
+        let copied =
+            |&it: &Operand| definitions.get(it).filter(|it| matches!(it.0, Op::Copy | Op::ToPointer)).map(|it| it.1[0]);
+        std::iter::successors(Some(operand), copied).take(MOST_COPIES).last().unwrap_or(operand)
+    };
+    // LLVM may have added to any pointer that has been neither loaded nor passed in.
+    let entry = |callee| {
+        let (Op::Load(_), &[address]) = definitions.get(original(callee))? else { return None };
+        let (&Op::OFFSET, &[table, offset]) = definitions.get(original(address))? else { return None };
+        let table = original(table).value()?;
+        let is_start = params.contains(&table) || matches!(definitions.get(table.into()), Some((Op::Load(_), _)));
+        Some((table, u32::try_from(offset.number()?).ok()?)).filter(|_| is_start)
+    };
+    // A load that LLVM takes out of a loop loses its mark. But a parameter with rustc's `noalias` has one type throughout.
+    let tables = Vec::from_iter(
+        methods.iter().filter_map(|&it| Some(entry(it)?.0)).filter(|it| function.unaliased.contains(it)),
+    );
+    let methods = Vec::from_iter(methods.iter().map(|&it| original(it)));
+    for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+        if let Op::Call { reach: Reach::Rust { offset, .. }, .. } = &mut inst.op {
+            let is_method = |table| tables.contains(&table) || methods.contains(&original(inst.args[0]));
+            *offset = entry(inst.args[0]).filter(|it| is_method(it.0)).map(|it| it.1);
+        }
     }
 }

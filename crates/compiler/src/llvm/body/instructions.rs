@@ -163,25 +163,6 @@ impl<'a> Body<'a> {
         Ok(if inserted.is_some() { scalars } else { replaced })
     }
 
-    /// How far an address lies past a pointer that has been loaded or passed in. LLVM may have added to any other.
-    fn offset_from_loaded(&self, address: Operand) -> Option<u32> {
-        let maker = |operand: Operand| {
-            self.function
-                .blocks
-                .iter()
-                .rev()
-                .flat_map(|it| it.insts.iter().rev())
-                .find(|it| it.results.iter().any(|&it| operand == it.into()))
-        };
-        let step = maker(address).filter(|inst| inst.op == Op::OFFSET)?;
-        let is_passed = self.function.blocks[0].params.iter().any(|&param| step.args[0] == param.into());
-        step.args[1]
-            .number()?
-            .try_into()
-            .ok()
-            .filter(|_| is_passed || maker(step.args[0]).is_some_and(|it| matches!(it.op, Op::Load(_))))
-    }
-
     fn access(&mut self, reader: &mut Reader<'a>, opcode: &str, tokens: &mut Tokens<'a>) -> Result<Vec<Operand>> {
         let atomic = tokens.eat_word("atomic");
         tokens.eat_word("weak");
@@ -204,7 +185,7 @@ impl<'a> Body<'a> {
                 }
                 // rustc says this of the entries of vtables alone.
                 if crate::llvm::metadata::attached_as(tokens.clone().line(), "invariant.load").is_some() {
-                    self.methods.extend(values.first().copied().zip(self.offset_from_loaded(address)));
+                    self.methods.extend(values.first());
                 }
                 Ok(values)
             }

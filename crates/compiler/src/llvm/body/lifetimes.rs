@@ -4,7 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::analysis::{BitSet, Cfg};
+use crate::analysis::Cfg;
+use crate::bit_set::BitSet;
 use crate::ir::{BlockId, Event, Function, Op, Site, Slot};
 use crate::llvm::tokens::{Token, Tokens};
 

@@ -32,7 +32,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
         labels: HashMap::new(),
         phis: HashMap::new(),
         lifetimes: Lifetimes::default(),
-        methods: HashMap::new(),
+        methods: Vec::new(),
         depth: 0,
         runs: vec![(0, Vec::new())],
         state: 1,
@@ -85,6 +85,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, header: Tokens<'a>, mut tokens: Tokens<
         }
     }
     verify(&body.function, Stage::TargetFree).map_err(|cause| format!("malformed LLVM IR: {cause}"))?;
+    calls::note_methods(&mut body.function, &body.methods);
     assumptions::keep(&mut body.function, &body.assumptions);
     body.function.forget_promises(body.frozen);
     if !body.function.locals.values.is_empty() {
@@ -130,8 +131,8 @@ struct Body<'a> {
     /// The arguments for each edge, by its two ends.
     phis: HashMap<(BlockId, BlockId), Vec<Operand>>,
     lifetimes: Lifetimes<'a>,
-    /// What has been loaded from a vtable, and from how far into it.
-    methods: HashMap<Operand, u32>,
+    /// What has been loaded from a vtable.
+    methods: Vec<Operand>,
     /// How many constant expressions enclose the place being read.
     depth: usize,
     /// What happens to the source's variables in each block, and the number of the state that this has led to.

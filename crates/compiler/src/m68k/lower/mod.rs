@@ -7,6 +7,7 @@ mod early_steps;
 mod extensions;
 mod frames;
 mod loops;
+mod tuples;
 
 use crate::passes::{self, Cpu, passes};
 use crate::{Target, lower};
@@ -20,6 +21,8 @@ pub const CPU: Cpu = Cpu {
     table_from: 5,
     widest_move: 4,
     most_moves: 8,
+    early: passes![optional tuples::unpack_tuples,],
+    called: &[],
     lowering: passes![
         needed frames::align_slots,
         needed lower::make_pointers_numbers,
@@ -28,7 +31,7 @@ pub const CPU: Cpu = Cpu {
         optional loops::replace_counters,
         optional passes::sink,
         needed accesses::split_accesses,
-        optional passes::unpack_tuples,
+        optional tuples::unpack_tuples,
         needed lower::make_pointers_numbers,
         needed addresses::choose_addresses,
         optional passes::narrow,
@@ -43,7 +46,7 @@ pub const CPU: Cpu = Cpu {
         needed lower::split_comparisons,
         optional passes::sink,
         optional extensions::cheapen_extensions,
-        optional passes::loops::place_steps,
+        optional lower::place_steps,
         optional early_steps::step_at_first_access,
     ],
 };

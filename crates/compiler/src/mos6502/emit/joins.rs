@@ -12,7 +12,7 @@ use crate::codegen::{Arg, Op};
 use crate::ir::BlockId;
 
 /// How many times over a function may be searched, which keeps the time linear.
-const EFFORT: usize = 10;
+const EFFORT: usize = 20;
 /// Short functions get more than their share, since that costs little and they hold the inner loops.
 const LEAST_EFFORT: usize = 6000;
 const LOOP_EFFORT: usize = 600;
@@ -174,7 +174,8 @@ impl Plan<'_> {
                     || matches!(inst.op, Op::Add(_)) && inst.sources[1].number().is_some();
                 inst.sources.iter().take(1).for_each(|source| score(false, source, if counts { 3.0 } else { 0.5 }));
                 inst.targets.iter().filter(|_| !counts).for_each(|target| score(true, target, 1.0));
-                let stores = inst.op == Op::Move && inst.targets[0].memory().is_some();
+                let stores = inst.op == Op::Move && inst.stores();
+                inst.sources.iter().filter(|_| stores).for_each(|source| score(true, source, 0.9));
                 stored.extend(inst.sources.first().and_then(Arg::number).filter(|_| stores));
                 written.extend(inst.definitions().filter_map(|reg| reg.cell()));
             }

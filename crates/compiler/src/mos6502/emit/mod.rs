@@ -15,7 +15,7 @@ use petri_assembler::{Expr, Item, Mos6502, Name};
 
 use super::POINTER_CELLS;
 use super::addresses::{Addresses, trampoline};
-use crate::codegen::{self, Arg, Branching, Chunk, Code, Ending, Inst, Location, Op, label};
+use crate::codegen::{self, Arg, Branching, Chunk, Code, Ending, Inst, Location, Op, Price, Prices, label};
 use crate::ir::{self, Address, Symbol};
 use crate::link::{Line, Mark, Store};
 use search::{Problem, Solved};
@@ -73,7 +73,7 @@ pub fn emit(
         frequency,
         panics: false,
     };
-    let mut chunks: Vec<Chunk<Mos6502, Mnemonic>> = code.blocks.iter().map(|block| empty(block.frequency)).collect();
+    let mut chunks: Vec<Chunk<Mnemonic>> = code.blocks.iter().map(|block| empty(block.frequency)).collect();
     let mut states: Vec<State> = plan.joins.iter().map(|state| state.unwrap_or_default()).collect();
     for solved in plan.trees.values().flat_map(|tree| &tree.blocks) {
         let (id, block) = (solved.block, &code.blocks[solved.block]);
@@ -116,7 +116,43 @@ pub fn emit(
     (codegen::lay_out(writer.name, chunks), states.iter().map(|state| state.claim(&around.constants)).collect())
 }
 
-impl Branching<Mos6502> for Mnemonic {
+impl Branching for Mnemonic {
+    type Instruction = Mos6502;
+    const PRICES: Prices = Prices {
+        branch: [Price { bytes: 2, taken: 3.0, passed: 2.0 }, Price { bytes: 5, taken: 5.0, passed: 3.0 }],
+        jump: [Price { bytes: 3, taken: 3.0, passed: 0.0 }; 2],
+        byte: 1.0,
+    };
+
+    fn bytes(instruction: &Mos6502) -> u32 {
+        match &instruction.operand {
+            Operand::None => 1,
+            Operand::Immediate(_) | Operand::IndirectX(_) | Operand::IndirectY(_) => 2,
+            Operand::Direct(Expr::Number(..0x100)) => 2,
+            _ if instruction.mnemonic.inverse().is_some() => 2,
+            _ => 3,
+        }
+    }
+
+    fn certain(lines: &[Line<Mos6502>]) -> Option<Self> {
+        use Mnemonic::*;
+        let mut has_own_zero_flag = true;
+        for line in lines.iter().rev() {
+            let Item::Instruction(Mos6502 { mnemonic, operand }) = &line.item else { return None };
+            match (mnemonic, operand) {
+                (LDA | LDX | LDY, Operand::Immediate(Expr::Number(number))) if has_own_zero_flag => {
+                    return Some(if *number == 0 { BEQ } else { BNE });
+                }
+                (CLC, _) => return Some(BCC),
+                (SEC, _) => return Some(BCS),
+                (STA | STX | STY, _) => {}
+                (LDA | LDX | LDY | TAX | TAY | TXA | TYA | INX | INY | DEX | DEY, _) => has_own_zero_flag = false,
+                _ => return None,
+            }
+        }
+        None
+    }
+
     fn inverse(self) -> Option<Self> {
         use Mnemonic::*;
         let pairs = [[BCC, BCS], [BEQ, BNE], [BMI, BPL], [BVC, BVS]];
@@ -170,7 +206,7 @@ impl Writer<'_> {
         for ((inst, &(start, state)), end) in
             insts.iter().zip(&solved.starts).zip(ends).filter(|((_, start), end)| start.0 < *end)
         {
-            marks.resize(end, Mark { place: inst.place, ..Mark::default() });
+            marks.resize(end, Mark { place: inst.place, stores: inst.stores(), ..Mark::default() });
             marks[start].before = stores(&inst.homes.before, state);
             marks[end - 1].during = stores(&inst.homes.during, State::default());
         }

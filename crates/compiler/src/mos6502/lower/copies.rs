@@ -1,6 +1,6 @@
 //! The 6502's loops for copies and fills. Such a loop is smaller than a call.
 
-use crate::ir::{Builder, Condition, Function, Operand, Writer};
+use crate::ir::{Builder, Condition, Function, Operand, Range, Writer};
 use crate::lower::{Area, Job, Order, expand_areas};
 use crate::passes::Context;
 
@@ -19,7 +19,7 @@ pub fn expand_copies(function: &mut Function, context: &mut Context) {
                     && distance.is_some_and(|it| overlapping(writer, job, size, it.unsigned_abs()))
                     || striped(writer, job, size, values.snapshot.is_hot(block))
             }
-            None => sizes.fits(8) && indexed(writer, job, size, sizes.least == 0),
+            None => sizes.fits(8) && indexed(writer, job, size, sizes),
         }
     });
 }
@@ -79,11 +79,17 @@ pub fn stripes(writer: &mut Writer, jobs: Vec<Job>, length: u128) {
 }
 
 /// For a size that is a byte.
-fn indexed(writer: &mut Writer, job: Job, size: Operand, may_be_empty: bool) -> bool {
+fn indexed(writer: &mut Writer, job: Job, size: Operand, sizes: Range) -> bool {
     let size = writer.b().resize(size, 8);
-    let unless = may_be_empty.then_some(size);
+    let unless = (sizes.least == 0).then_some(size);
     if job.order == Order::Upwards {
         writer.count(&[(size.like(0), 1)], (Condition::NotEqual, size), unless, |b, now| {
+            job.piece(b, job.byte(), Some(now[0]))
+        });
+    } else if sizes.most <= 0x80 && !job.fills() {
+        // A load would spoil the flags of a step that came before it.
+        let last = writer.b().add_int(size, -1);
+        writer.count(&[(last, -1)], (Condition::GreaterOrEqual, size.like(0)), unless, |b, now| {
             job.piece(b, job.byte(), Some(now[0]))
         });
     } else {

@@ -230,8 +230,10 @@ impl Indices<'_> {
         let mut b = function.build(evolution.preheader);
         let last_round = b.resize(last_round, 16);
         let last_offset = b.mul(last_round, last_round.like(stride));
-        let (low, high) = (b.resize(last_offset, 8), b.high_half(last_offset));
-        let lead = Lead { index, first: b.sub(low.like(-stride), low), pages: b.add_int(high, 1) };
+        let (low, high) = (b.resize(last_round, 8), b.high_half(last_offset));
+        let rounds = b.add_int(low, 1);
+        let end = b.mul(rounds, rounds.like(stride));
+        let lead = Lead { index, first: b.negate(end), pages: b.add_int(high, 1) };
         evolution.set_argument(function, evolution.preheader, index, lead.first);
         Some(lead)
     }

@@ -6,6 +6,7 @@ mod copies;
 mod counters;
 mod exact;
 mod indices;
+mod offsets;
 mod shifts;
 
 use crate::passes::{self, Cpu, passes};
@@ -20,6 +21,8 @@ pub const CPU: Cpu = Cpu {
     table_from: 9,
     widest_move: 1,
     most_moves: 4,
+    early: &[],
+    called: passes![optional offsets::use_offsets,],
     lowering: passes![
         needed exact::spare_chips,
         needed lower::make_pointers_numbers,
@@ -42,6 +45,6 @@ pub const CPU: Cpu = Cpu {
     finishing: passes![
         needed lower::split_comparisons,
         optional passes::sink,
-        optional passes::loops::place_steps,
+        optional lower::place_steps,
     ],
 };

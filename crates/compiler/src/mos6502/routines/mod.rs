@@ -43,12 +43,8 @@ const ROUTINES: &[(&str, &str)] = routines![
 /// How often a call is taken to use each cell: once for each bit of a word.
 const USES: f32 = 16.0;
 
-/// The runtime's assembly has these too, where they take no cells.
-const LABELS: [&str; 3] = ["petri_put", "petri_say", "petri_say_u16"];
-
 /// Leaves only the signature of each function that has a routine.
 pub fn substitute(module: &mut Module) {
-    LABELS.iter().filter_map(|name| module.symbols.find(name)).for_each(|label| _ = module.functions.remove(&label));
     for &(name, text) in ROUTINES {
         let Some(function) = module.symbols.find(name).and_then(|symbol| module.functions.get_mut(&symbol)) else {
             continue;

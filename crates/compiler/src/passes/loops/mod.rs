@@ -7,7 +7,6 @@ mod idioms;
 mod inclusive;
 mod nests;
 mod spans;
-mod steps;
 mod strength;
 
 pub use counters::{Recount, replace_counters};
@@ -17,5 +16,4 @@ pub use idioms::recognise_idioms;
 pub use inclusive::drop_end_flags;
 pub use nests::{join_ends, join_nests};
 pub use spans::walk_spans;
-pub use steps::place_steps;
 pub use strength::{Access, Counters, reduce_loop};

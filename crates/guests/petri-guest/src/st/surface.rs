@@ -87,7 +87,8 @@ impl<const PLANES: usize> Surface<'_, PLANES> {
     }
 
     pub(super) fn print_in(&mut self, own: Option<&Font>, column: u8, y: i16, text: &[u8], [paper, ink]: [u8; 2]) {
-        let (paper, ink) = (solid::<PLANES>(paper), solid::<PLANES>(ink));
+        // Where LLVM sees that a mask is all or nothing, it tests a bit for each byte.
+        let (paper, flips) = (solid::<PLANES>(paper), core::hint::black_box(solid::<PLANES>(paper ^ ink)));
         if y < 0 || y > self.area().height - Self::TEXT_HEIGHT {
             return;
         }
@@ -99,7 +100,7 @@ impl<const PLANES: usize> Surface<'_, PLANES> {
             for &row in glyph {
                 for plane in 0..PLANES {
                     // SAFETY: the character's cell is on the surface.
-                    unsafe { *to.add(2 * plane) = ink[plane] as u8 & row | paper[plane] as u8 & !row };
+                    unsafe { *to.add(2 * plane) = flips[plane] as u8 & row ^ paper[plane] as u8 };
                 }
                 to = to.wrapping_add(2 * PLANES * Self::GROUPS);
             }

@@ -81,7 +81,7 @@ impl<'a> Operation<'_, 'a> {
 
     /// Notes that the sources are in place. The registers of an address to write to are still needed.
     fn sources_are_read(&mut self) {
-        if self.inst.targets.iter().all(|target| target.memory().is_none()) {
+        if !self.inst.stores() {
             (self.needed, self.replaced) = (self.live_after, self.inst.targets.first().and_then(cell_of));
         }
     }

@@ -334,6 +334,19 @@ c64_panel_split:
         sta $d023
 @done:  rts
 
+; fn c64_await_frame(count: u8) -> u16 waits while the count of frames is this one, and returns the rounds of 12 cycles.
+c64_await_frame:
+        ldx #0
+        ldy #0
+        beq @test
+@round: iny
+        bne @test
+        inx
+@test:  cmp C64_FRAMES
+        beq @round
+        tya
+        rts
+
 ; fn c64_await_lull() waits while sprites or a split are so near that masking interrupts would make them late.
 c64_await_lull:
         ldx C64_NEXT_SPRITE

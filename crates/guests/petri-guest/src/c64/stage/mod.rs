@@ -32,6 +32,7 @@ __room_the_pictures_of_the_Stage_end = $10000
 
 unsafe extern "C" {
     fn c64_start_stage();
+    safe fn c64_await_frame(count: u8) -> u16;
     safe fn c64_await_lull();
 }
 
@@ -264,13 +265,9 @@ impl Stage {
         sprites
     }
 
-    /// Waits until the last picture shows. Returns how many rounds that took.
+    /// Waits until the last picture shows. Returns how many rounds that took. They are in assembly, to have a fixed length.
     fn await_picture(&mut self) -> u16 {
-        let (pending, mut rounds) = (self.pending.take(), 0);
-        while pending == Some(self.screen.frames()) {
-            rounds += 1;
-        }
-        rounds
+        self.pending.take().map_or(0, |count| c64_await_frame(count))
     }
 
     /// A count that goes up, and round, with each frame of the monitor.

@@ -33,6 +33,8 @@ pub struct PlanarStage<const PLANES: usize> {
     prepare: Option<Prepare<PLANES>>,
     /// Whether the hidden screen has had its backdrop.
     is_prepared: bool,
+    /// Whether any picture has been begun.
+    has_begun: bool,
     sprites: u8,
     ink: u8,
     font: Option<&'static Font>,
@@ -68,7 +70,16 @@ impl<const PLANES: usize> PlanarStage<PLANES> {
         super::blitter::look();
         // SAFETY: the one owner of the monitor keeps it.
         let (pages, backdrop) = (Pages::open(), unsafe { Backdrop::new(lines as u16) });
-        let mut this = Self { pages, backdrop, prepare: None, is_prepared: false, sprites: 0, ink: 15, font: None };
+        let mut this = Self {
+            pages,
+            backdrop,
+            prepare: None,
+            is_prepared: false,
+            has_begun: false,
+            sprites: 0,
+            ink: 15,
+            font: None,
+        };
         this.clear();
         this
     }
@@ -133,6 +144,10 @@ impl<const PLANES: usize> PlanarStage<PLANES> {
 
     /// The next frame, with its backdrop and the sprites so far, to draw anything else on.
     pub fn surface(&mut self) -> Surface<'_, PLANES> {
+        if !core::mem::replace(&mut self.has_begun, true) {
+            // So the first picture takes the same frames, however long the program took to start.
+            super::wait_for_frame();
+        }
         let (frames, screen) = (self.pages.pace.max(1), self.pages.hidden());
         match (core::mem::replace(&mut self.is_prepared, true), self.prepare) {
             (true, _) => {}

@@ -4,10 +4,11 @@
 
 use std::collections::HashMap;
 
-use super::Context;
-use super::simplify::to_fixed_point;
-use crate::analysis::{Cfg, Snapshot, split_edges};
-use crate::ir::{Access, BlockId, Builder, Condition, Exit, Function, Inst, Op, Operand, Shift, Value, mask};
+use crate::analysis::{Cfg, Snapshot, Values, split_edges};
+use crate::ir::{
+    Access, Block, BlockId, Builder, Condition, Edge, Exit, Function, Inst, Op, Operand, Shift, Value, mask,
+};
+use crate::passes::{Context, to_fixed_point};
 
 /// A field that has come a longer way is taken out where that starts.
 const MAX_DEPTH: u8 = 12;
@@ -17,7 +18,6 @@ type Field = (Value, u8, u8);
 
 struct Unpacker<'a> {
     snapshot: &'a Snapshot,
-    is_big_endian: bool,
     known: HashMap<Field, Operand>,
     /// What comes right after the definition of a value.
     after: HashMap<Value, Vec<Inst>>,
@@ -25,7 +25,7 @@ struct Unpacker<'a> {
     params: Vec<(Field, BlockId, usize)>,
 }
 
-pub fn unpack_tuples(function: &mut Function, context: &mut Context) {
+pub fn unpack_tuples(function: &mut Function, _: &mut Context) {
     let moves_bytes =
         |inst: &Inst| matches!(inst.op, Op::Shift(Shift::Left)) && inst.args[1].number().is_some_and(|it| it % 8 == 0);
     if !function.insts().any(|inst| moves_bytes(inst) || inst.op == Op::Join) {
@@ -33,7 +33,7 @@ pub fn unpack_tuples(function: &mut Function, context: &mut Context) {
     }
     let mut trial = function.clone();
     let (snapshot, (known, after, params)) = (&Snapshot::take(&mut trial), Default::default());
-    let mut unpacker = Unpacker { snapshot, is_big_endian: context.cpu.target.is_big_endian(), known, after, params };
+    let mut unpacker = Unpacker { snapshot, known, after, params };
     unpacker.run(&mut trial);
     to_fixed_point(&mut trial);
     if work(&trial) < work(function) {
@@ -62,37 +62,31 @@ fn work(function: &Function) -> f32 {
 
 impl Unpacker<'_> {
     fn run(&mut self, function: &mut Function) {
-        let (original, mut taken) = (&self.snapshot.function, HashMap::new());
-        for inst in original.insts() {
+        let (original, values, mut taken) = (&self.snapshot.function, self.snapshot.values(), HashMap::new());
+        for ((block, _), inst) in original.sites() {
             let (Some(&whole), Some(&result)) = (inst.args.first(), inst.results.first()) else { continue };
-            let (at, bits, back) = match (&inst.op, inst.args.get(1).and_then(|it| it.number())) {
-                (Op::Truncate, _) => (0, result.bits, 0),
-                (Op::Shift(Shift::Right), Some(count @ ..128)) => {
-                    (count as u8, result.bits.saturating_sub(count as u8), 0)
+            // Where the result's lowest bit is in the whole, and which of its bits come from there.
+            let (lowest, kept) = match (&inst.op, inst.args.get(1).and_then(|it| it.number())) {
+                (Op::Truncate, _) => (0, mask(result.bits)),
+                (Op::Shift(Shift::Right), Some(count @ ..128)) if count % 8 == 0 => {
+                    (count as u8, mask(result.bits) >> count)
                 }
-                (Op::And, Some(kept @ 1..)) if (kept >> kept.trailing_zeros()).trailing_ones() == kept.count_ones() => {
-                    (kept.trailing_zeros() as u8, kept.count_ones() as u8, kept.trailing_zeros() as u8)
-                }
+                (Op::And, Some(kept)) => (0, kept),
                 _ => continue,
             };
-            if at % 8 == 0 && [8, 16].contains(&bits) && bits < whole.bits() {
-                taken.insert(result, (self.field(function, whole, at, bits, MAX_DEPTH), back));
+            let wanted = kept & values.at(whole, block).ones >> lowest;
+            let back = wanted.trailing_zeros() as u8 & !7;
+            let bits = (128 - wanted.leading_zeros() as u8).saturating_sub(back).next_multiple_of(8);
+            let is_whole = || (kept >> back) & mask(bits) == mask(bits);
+            if [8, 16].contains(&bits) && bits < whole.bits() && is_whole() {
+                taken.insert(result, (self.field(function, whole, lowest + back, bits, MAX_DEPTH), back));
             }
         }
-        for (id, block) in original.blocks.iter().enumerate() {
-            // The order of two numbers whose low bytes do not matter.
-            if let Exit::Branch { condition: Condition::Below | Condition::AboveOrEqual, args, .. } = &block.exit
-                && let (whole, Some(limit)) = (args[0], args[1].number())
-                && whole.bits() > 8
-                && limit & mask(whole.bits() - 8) == 0
-            {
-                let top = [
-                    self.field(function, whole, whole.bits() - 8, 8, MAX_DEPTH),
-                    Operand::int(8, limit >> (whole.bits() - 8)),
-                ];
-                function.blocks[id].exit.operands_mut().zip(top).for_each(|(arg, new)| *arg = new);
-            }
-        }
+        let tests = Vec::from_iter(original.blocks.iter().enumerate().filter_map(|(id, block)| {
+            let Exit::Branch { condition, args, .. } = &block.exit else { return None };
+            let bytes = compared_bytes(&values, id, *condition, args)?.into_iter();
+            Some((id, bytes.map(|at| [0, 1].map(|side| self.field(function, args[side], at, 8, MAX_DEPTH))).collect()))
+        }));
         let mut done = 0;
         while let Some(&((_, at, bits), block, position)) = self.params.get(done) {
             for (from, whole) in self.snapshot.brought(block, position) {
@@ -115,6 +109,7 @@ impl Unpacker<'_> {
                 block.insts.extend([inst].into_iter().chain(later));
             }
         }
+        tests.into_iter().for_each(|(id, bytes)| compare_bytes(function, id, bytes));
     }
 
     /// The field must lie within the whole.
@@ -134,8 +129,7 @@ impl Unpacker<'_> {
         if let Some(&known) = self.known.get(&(value, at, bits)) {
             return known;
         }
-        let (snapshot, end, zero, is_big_endian) =
-            (self.snapshot, at + bits, Operand::int(bits, 0), self.is_big_endian);
+        let (snapshot, end, zero) = (self.snapshot, at + bits, Operand::int(bits, 0));
         let home = snapshot.home(whole).unwrap_or(0);
         let (made, mut part) = (snapshot.definitions.inst(whole).filter(|_| depth > 0), |whole, at| {
             self.field(function, whole, at, bits, depth - 1)
@@ -162,7 +156,7 @@ impl Unpacker<'_> {
         };
         let position = snapshot.function.blocks[home].params.iter().position(|&it| it == value).filter(|_| home != 0);
         let mut b = Builder::new(&mut function.values, self.after.entry(value).or_default());
-        let offset = u32::from(if is_big_endian { value.bits - end } else { at } / 8);
+        let offset = u32::from((value.bits - end) / 8);
         // A word in the middle of a long is at an odd address.
         let is_loadable = |inst: &&Inst| inst.op.is_plain_access() && (bits == 8 || offset % 2 == 0);
         let field = match (op, made.filter(is_loadable), position) {
@@ -181,6 +175,41 @@ impl Unpacker<'_> {
         };
         self.known.insert((value, at, bits), field);
         field
+    }
+}
+
+/// Where the bytes are that decide a comparison, if it is quicker by those.
+fn compared_bytes(values: &Values, block: BlockId, condition: Condition, args: &[Operand]) -> Option<Vec<u8>> {
+    let &[x, y] = Some(args).filter(|args| args[0].bits() > 8)? else { return None };
+    let ones = values.at(x, block).ones | values.at(y, block).ones;
+    let mut bytes = (0..x.bits()).step_by(8).filter(|at| ones >> at & 0xff != 0);
+    let is_put_together = |it| matches!(values.snapshot.definitions.get(it), Some((Op::Or | Op::Join, _)));
+    match condition {
+        Condition::Below | Condition::AboveOrEqual => bytes
+            .next_back()
+            .filter(|&top| top > 0 && y.number().is_some_and(|it| it & mask(top) == 0))
+            .map(|it| vec![it]),
+        Condition::Equal | Condition::NotEqual
+            if x.bits() <= 32 && ones != 0 && [x, y].into_iter().any(is_put_together) =>
+        {
+            Some(bytes.rev().collect())
+        }
+        _ => None,
+    }
+}
+
+/// Makes a block's branch one for each pair of bytes. Only a test for equality has several.
+fn compare_bytes(function: &mut Function, mut id: BlockId, bytes: Vec<[Operand; 2]>) {
+    let Block { exit: Exit::Branch { condition, edges, .. }, place, .. } = function.blocks[id].take_exit() else {
+        return;
+    };
+    for (position, pair) in bytes.iter().enumerate() {
+        let (test, mut edges) = (id, edges.clone());
+        if position + 1 < bytes.len() {
+            id = function.add_block(Block { place, ..Block::default() });
+            edges[usize::from(condition == Condition::NotEqual)] = Edge::to(id);
+        }
+        function.blocks[test].exit = Exit::Branch { condition, args: pair.into(), edges };
     }
 }
 

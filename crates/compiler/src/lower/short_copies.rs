@@ -1,7 +1,7 @@
 //! Writes out the copies and fills that are shorter than a loop, and makes a plain loop of each that is volatile.
 
-use super::Context;
 use crate::ir::{Access, Builder, Condition, Function, Inst, Op, Operand, Site, Writer, pieces};
+use crate::passes::Context;
 
 /// A copy that may overlap keeps all its pieces in registers, and one in compact code takes bytes for each.
 const FEW_MOVES: u32 = 4;

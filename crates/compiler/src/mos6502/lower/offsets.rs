@@ -1,13 +1,10 @@
-//! Turns pointers into offsets from the object that they point into, for a CPU that adds an index byte for nothing.
+//! Turns pointers into offsets from the object that they point into, since the 6502 adds an index byte for nothing.
 
 use std::collections::HashMap;
 
-use super::{Context, simplify::simplify};
-use crate::analysis::{Pointers, Snapshot};
+use crate::analysis::{Pointers, Snapshot, distance, path};
 use crate::ir::{Address, Base, Builder, Condition, Definitions, Exit, Function, Inst, Op, Operand, Range, Value};
-
-/// A longer chain of offsets is left whole, which keeps the time linear.
-const MAX_DEPTH: u8 = 16;
+use crate::passes::{Context, simplify};
 
 /// The part of an object that a pointer keeps to.
 #[derive(Clone, Copy)]
@@ -17,9 +14,6 @@ struct Window {
 }
 
 pub fn use_offsets(function: &mut Function, context: &mut Context) {
-    if !context.cpu.indexes_for_free {
-        return;
-    }
     let (pointers, mut windows) = (context.pointers(function), HashMap::new());
     for &param in function.blocks.iter().skip(1).flat_map(|block| &block.params) {
         let object = pointers.object(param.into()).and_then(|object| Some((object, pointers.size(object)?)));
@@ -106,31 +100,6 @@ fn rebase(function: &mut Function, pointers: &Pointers, windows: &HashMap<Value,
 
 fn at(base: Base, offset: i32, bits: u8) -> Operand {
     Operand::Address(Address { base, offset, bits, shift: 0 })
-}
-
-/// The constant address that a pointer is made from, and the steps from there.
-fn path(definitions: &Definitions, mut pointer: Operand) -> Option<(Address, Vec<Operand>)> {
-    let mut steps = Vec::new();
-    for _ in 0..MAX_DEPTH {
-        match (pointer, definitions.get(pointer)) {
-            (Operand::Address(start), _) => return Some((start, steps)),
-            (_, Some((Op::Offset { .. }, &[before, step]))) => (pointer, _) = (before, steps.insert(0, step)),
-            _ => break,
-        }
-    }
-    None
-}
-
-/// `pointer - start`, without the address if both are made from the same.
-pub fn distance(b: &mut Builder, definitions: &Definitions, pointer: Operand, start: Operand) -> Operand {
-    match (path(definitions, pointer), start) {
-        (Some((own, steps)), Operand::Address(start)) if own.base == start.base => {
-            let rest = steps.into_iter().reduce(|sum, step| b.add(sum, step)).unwrap_or(pointer.like(0));
-            b.add_int(rest, i128::from(own.offset) - i128::from(start.offset))
-        }
-        _ if matches!(pointer, Operand::Undefined(_)) => pointer,
-        _ => b.sub(pointer, start),
-    }
 }
 
 /// What can be compared in the place of two pointers.

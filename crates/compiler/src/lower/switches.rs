@@ -1,7 +1,7 @@
 //! Turns a switch into a jump table where its cases are dense, and into a search tree elsewhere.
 
-use super::Context;
 use crate::ir::{Block, BlockId, Condition, Edge, Exit, Function, Operand};
+use crate::passes::Context;
 
 /// The longest table. Its index is a byte.
 const MAX_TABLE: u128 = 250;
