@@ -41,11 +41,12 @@ fn main() -> Result<ExitCode> {
         known.iter().for_each(|test| println!("{machine} {test} is listed, and does not fail"));
         is_as_known &= known.is_empty() && counts.contains_key(&Verdict::Passed);
         let count = |verdict| counts.get(&verdict).copied().unwrap_or(0);
-        let [passed, failed, large, slow, refused] =
-            [Verdict::Passed, Verdict::Failed(String::new()), Verdict::TooLarge, Verdict::TooSlow, Verdict::Refused]
-                .map(count);
+        let [passed, failed] = [Verdict::Passed, Verdict::Failed(String::new())].map(count);
+        let [large, slow, unwinding, refused] =
+            [Verdict::TooLarge, Verdict::TooSlow, Verdict::Unwinds, Verdict::Refused].map(count);
         println!(
-            "{machine}: {passed} pass and {failed} fail; {large} need more memory, {slow} more time, and {refused} are refused"
+            "{machine}: {passed} pass and {failed} fail; {large} need more memory, {slow} more time and {unwinding} \
+             unwinding, and {refused} are refused"
         );
     }
     Ok(ExitCode::from(u8::from(!is_as_known)))

@@ -42,13 +42,15 @@ pub struct Builder {
 impl Builder {
     pub fn new(machine: Target) -> Result<Self> {
         let (bare, facade) = (Bare::new(machine)?, tempfile::tempdir()?);
-        fs::write(facade.path().join("std.rs"), include_str!("facade.rs"))?;
-        let mut rustc = bare.rustc()?;
-        rustc
-            .args(["--crate-type=rlib", "--cap-lints=allow", "--out-dir"])
-            .arg(facade.path())
-            .arg(facade.path().join("std.rs"));
-        ensure!(rustc.status()?.success(), "the facade does not compile");
+        for (name, source) in [("facade", include_str!("facade.rs")), ("sorting", include_str!("sorting.rs"))] {
+            let (file, mut rustc) = (facade.path().join(name).with_extension("rs"), bare.rustc()?);
+            fs::write(&file, source)?;
+            rustc.args(["--crate-type=rlib", "--cap-lints=allow", "--extern=facade", "-L"]).arg(facade.path());
+            ensure!(
+                rustc.arg("--out-dir").arg(facade.path()).arg(file).status()?.success(),
+                "{name}.rs does not compile"
+            );
+        }
         Ok(Self { bare, machine, facade })
     }
 
@@ -85,8 +87,16 @@ impl Builder {
             ]);
             rustc.args(["-Clto=fat", "-Ccodegen-units=1", "-Coverflow-checks", "-Zexport-executable-symbols"]);
             rustc.arg(if self.machine == Target::St { "-Copt-level=2" } else { "-Copt-level=s" });
+            // What the sorting suite leaves for Miri is as much as these machines have room for.
+            let (library, names): (_, &[&str]) = match module {
+                "sort" => ("libsorting.rlib", &["std", "rand", "rand_xorshift"]),
+                _ => ("libfacade.rlib", &["std"]),
+            };
+            rustc.args(
+                names.iter().map(|name| format!("--extern={name}={}", self.facade.path().join(library).display())),
+            );
             let output =
-                rustc.arg(format!("--extern=std={}", self.facade.path().join("libstd.rlib").display())).output()?;
+                rustc.args((module == "sort").then_some("--cfg=miri")).arg("-L").arg(self.facade.path()).output()?;
             if output.status.success() {
                 return Ok(Some(fs::read_to_string(scratch.path().join(name).with_extension("ll"))?));
             }

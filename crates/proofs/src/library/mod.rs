@@ -29,6 +29,8 @@ pub enum Verdict {
     /// It does not fit, or runs out of heap or of stack.
     TooLarge,
     TooSlow,
+    /// It panics where it means to catch that.
+    Unwinds,
     /// The compiler refuses it by name, as it does `f16` and `f128`.
     Refused,
     Failed(String),
@@ -103,6 +105,11 @@ fn run_test(program: &Program, machine: Target, test: &str, number: u8) -> Verdi
             Verdict::Passed
         }
         _ if output.contains("memory allocation of") || output.contains("stack overflow") => Verdict::TooLarge,
+        Some(Stop::Exit(PANIC_STATUS))
+            if output.lines().rfind(|line| line.ends_with("catching")) == Some("catching") =>
+        {
+            Verdict::Unwinds
+        }
         Some(stop) => {
             Verdict::Failed(format!("{stop:?}: {}", output.lines().rev().take(4).collect::<Vec<_>>().join(" | ")))
         }
