@@ -94,13 +94,11 @@ pub fn run_natively(source: &Path, level: Level) -> Result<Outcome> {
     let (mut output, status) = (run.stdout, run.status.code().context("the native program was killed")? as u8);
     if status == PANIC_STATUS {
         let message = String::from_utf8(run.stderr)?;
-        output.extend(
-            message
-                .find("panicked at")
-                .zip(message.find("note: run with"))
-                .map_or("", |(start, end)| &message[start..end])
-                .bytes(),
-        );
+        let span = message.find("panicked at").zip(message.find("note: run with"));
+        let message = span.map_or("", |(start, end)| &message[start..end]);
+        // The machines name the library's files without the toolchain's folder.
+        let in_library = message.strip_prefix("panicked at /").and_then(|rest| rest.split_once("/library/"));
+        output.extend(in_library.map_or(message.into(), |(_, rest)| format!("panicked at {rest}")).bytes());
     }
     Ok(Outcome { output, status })
 }
